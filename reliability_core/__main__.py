@@ -1,0 +1,3 @@
+from reliability_core.cli import entry
+
+entry()

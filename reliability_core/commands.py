@@ -1,0 +1,195 @@
+"""What each subcommand does. Imports wait until needed, so that a small job starts quickly."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from reliability_core.errors import InputError, require_choice
+from reliability_core.measures.checks import require_listed_labels, require_overlap
+from reliability_core.output.csv_file import csv_bytes, csv_text
+from reliability_core.output.document import Table
+from reliability_core.output.saving import require_not_an_input, save_file, zipped
+from reliability_core.project import Project, Settings, Study
+from reliability_core.sheets.files import PROJECT_SUFFIX, SourceFile
+from reliability_core.sheets.options import ReadOptions, with_options
+from reliability_core.sheets.read import open_files
+from reliability_core.wording import counted, printable
+
+CHOICES = {field.name for field in fields(Settings)}
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.output:
+        require_not_an_input(arguments.output, _inputs(arguments))
+    {"agreement": _agreement, "reference": _reference, "validate": _validate, "report": _report, "sample": _sample}[
+        arguments.command
+    ](arguments)
+
+
+def _inputs(arguments: Namespace) -> list[str]:
+    return [*arguments.files, *filter(None, [arguments.codebook, getattr(arguments, "reference", None)])]
+
+
+def _tell(notes: Iterable[object]) -> None:
+    for note in filter(None, notes):
+        print(printable(str(note)), file=sys.stderr)
+
+
+def _project(arguments: Namespace) -> Project:
+    """The sheets or the saved project, with the options given on top."""
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    settings = {name: value for name, value in given.items() if name in CHOICES}
+    reading = given.get("reading", {}) | {
+        f.name: given[f.name] for f in fields(ReadOptions) if f.name in given and f.name not in CHOICES
+    }
+    if len(arguments.files) == 1 and arguments.files[0].lower().endswith(PROJECT_SUFFIX):
+        from reliability_core.output.project_file import open_project
+
+        project = open_project(arguments.files[0])
+    else:
+        project = Project(Study(open_files(arguments.files)))
+        named = [*settings.get("coders", ()), *settings.get("models", ()), *filter(None, [settings.get("reference")])]
+        reading |= {"known_coders": named} if named and "reading" not in given else {}
+        reading |= {"items": settings["items"]} if "items" in settings and "reading" not in given else {}
+    files, options = project.study.files, with_options(project.study.options, reading)
+    if arguments.codebook:
+        files += (SourceFile.open(arguments.codebook),)
+        options = with_options(options, {"layout": "codebook"}, files[-1].name)
+    if Path(settings.get("reference", "")).is_file():
+        files += (SourceFile.open(settings["reference"]),)
+        settings["reference"] = "reference sheet"
+        own = {
+            "coder": settings["reference"],
+            "layout": "sheets",
+            **dict.fromkeys(("id_col", "columns", "coder_col", "label_col")),
+        }
+        options = with_options(options, {"tables": {**options.get("tables", {}), files[-1].name: own}})
+        options = with_options(options, {"references": [settings["reference"]]})
+    project = replace(project, study=Study(files, options)).with_settings(**settings)
+    log = project.study.ratings.log
+    _tell(["The reading log is left out, because it names the coders."] if project.settings.hide_names else log)
+    return project
+
+
+def _write(frame: pd.DataFrame, arguments: Namespace, readable: Table | None = None) -> None:
+    suffix = Path(arguments.output or "").suffix.lower().lstrip(".")
+    format = arguments.format or {"": "table", "txt": "table"}.get(suffix, suffix)
+    require_choice("output format", format, ("table", "csv", "json", "xlsx"))
+    if format == "xlsx":
+        from reliability_core.output.excel import frame_workbook
+
+        return save_file(arguments.output, frame_workbook(arguments.table.capitalize(), frame))
+    if format == "json":
+        plain = frame.replace([np.inf, -np.inf], np.nan).astype(object)
+        text = json.dumps(plain.where(plain.notna(), None).to_dict("records"), indent=1, ensure_ascii=False) + "\n"
+    else:
+        text = csv_text(frame) if format == "csv" else (readable or Table("", "", frame)).text() + "\n"
+    if arguments.output:
+        return save_file(arguments.output, csv_bytes(frame) if format == "csv" else text.encode())
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    print(text, end="")
+
+
+def _agreement(arguments: Namespace) -> None:
+    project = _project(arguments)
+    ratings = project.study.ratings
+    if project.settings.coders is None and not arguments.files[0].lower().endswith(PROJECT_SUFFIX):
+        project = project.with_settings(coders=ratings.independent)
+    result = replace(project.agreement(), requested=arguments.metrics)
+    for panel in result.panels.values() if arguments.labels else ():
+        require_listed_labels(panel.item)
+    if arguments.table == "confusion":
+        coders = result.ratings.coders
+        counts = (
+            result.confusion(*coders) if len(coders) == 2 and not ratings.anonymous else result.confusion_among_all()
+        )
+        return _write(counts.reset_index(allow_duplicates=True), arguments)
+    if arguments.table != "metrics":
+        return _write(getattr(result, arguments.table), arguments)
+    rows = result.breakdown(arguments.by) if arguments.by else result.metrics
+    _write(rows, arguments, Table("", "", rows.drop(columns="note")))
+    if arguments.format in (None, "table"):
+        _tell(f"{row.item}, {row.metric}: {row.note}" for row in rows.itertuples() if row.note)
+
+
+def _reference(arguments: Namespace) -> None:
+    from reliability_core.output.agreement_views import verdict
+    from reliability_core.reference.collapse import compare_methods
+
+    project = _project(arguments)
+    require_overlap(project.ratings)
+    reference = project.reference()
+    _tell([f"The ceiling: {verdict(project.agreement(), 'krippendorff')[0]}", *reference.notes()])
+    if arguments.table == "methods":
+        return _write(compare_methods(project.ratings, project.settings.target), arguments)
+    _write(reference.to_frame() if arguments.table == "reference" else reference.blanks()[["id", "item"]], arguments)
+
+
+def _validate(arguments: Namespace) -> None:
+    from reliability_core.output.model_views import model_verdict
+
+    project = _project(arguments)
+    result, settings = project.validation(), project.settings
+    tests = {model: result.alt_test(model, epsilon=settings.epsilon) for model in result.models}
+    if arguments.table == "alt-test":
+        frame = pd.concat(
+            [
+                test.humans.assign(
+                    model=model, winning_rate=test.winning_rate, advantage_probability=test.advantage_probability
+                )
+                for model, test in tests.items()
+            ]
+        )
+    elif arguments.table == "prevalence":
+        frame = pd.concat(
+            [
+                result.prevalence(model, random_sample=settings.random_sample).assign(model=model)
+                for model in result.models
+            ]
+        )
+    else:
+        frame = getattr(result, arguments.table)
+    _write(frame, arguments)
+    _tell([f"Reference: {result.reference_description}.", *result.notes])
+    _tell(" ".join([*model_verdict(result, model), str(test)]) for model, test in tests.items())
+
+
+def _report(arguments: Namespace) -> None:
+    from reliability_core.output.report import report
+
+    report(_project(arguments)).save(arguments.output, arguments.part)
+    _tell([f"Wrote {arguments.output}."])
+
+
+def _sample(arguments: Namespace) -> None:
+    from reliability_core.output.coding_sheets import coding_workbooks
+    from reliability_core.planning.draw import draw_sample
+
+    options = {
+        name: getattr(arguments, name) for name in ("overlap", "by", "least_certain", "id_col", "text_col", "seed")
+    }
+    draw = draw_sample(arguments.files[0], arguments.n, arguments.coders, **options)
+    files = coding_workbooks(draw, arguments.codebook or dict.fromkeys(arguments.items, arguments.labels))
+    output = Path(arguments.output)
+    if output.suffix.lower() == ".zip":
+        save_file(output, zipped(files))
+    else:
+        if existing := [name for name in files if (output / name).exists()]:
+            raise InputError(f"“{output / existing[0]}” exists, and may hold someone's coding. Choose another folder.")
+        try:
+            output.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"The folder “{output}” cannot be made: {error.strerror}. Choose another.") from None
+        for name, content in files.items():
+            save_file(output / name, content)
+    _tell(
+        [
+            f"Wrote {counted(len(files), 'workbook')} to {output}. Every coder has {draw.n_shared:,} of the {arguments.n:,} units."
+        ]
+    )

@@ -1,0 +1,53 @@
+"""The one refusal, and the limits that raise it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from reliability_core.wording import listing
+
+MAX_FILE_BYTES = 200 * 1024**2
+MAX_UNPACKED_BYTES = 1024**3
+MAX_CELLS = 100_000_000
+MAX_RATINGS = 20_000_000
+MAX_CODERS = 10_000
+MAX_LABELS = 1_000
+MAX_DRAWS = 100_000
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """Reading options that would settle a refusal, for one table or (``table=None``) for all."""
+
+    caption: str
+    options: Mapping[str, Any]
+    table: str | None = None
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the file, the place, the cause and the remedy."""
+
+    def __init__(self, message: str, remedies: Sequence[Remedy] = ()) -> None:
+        super().__init__(message)
+        self.remedies = tuple(remedies)
+
+
+class ReferenceWarning(UserWarning):
+    """A collapsed reference left rows blank."""
+
+
+def require_choice(what: str, value: object, choices: Collection[Any]) -> None:
+    if value not in choices:
+        raise InputError(f"There is no {what} “{value}”. Choose from {listing(choices, most=20, last='or')}.")
+
+
+def require_within(place: str, count: float, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"{place} holds {count:,.0f} {what}, past the limit of {limit:,}. Use a part of it.")
+
+
+def require_number(what: str, value: Any, low: float, high: float, *, whole: bool = False) -> None:
+    is_number = hasattr(value, "is_integer") or hasattr(value, "__index__")
+    if not is_number or not low <= value <= high or (whole and not hasattr(value, "__index__")):
+        kind = "a whole number" if whole else "a number"
+        raise InputError(f"{what} must be {kind} from {low:,} to {high:,}, not {value!r}.")

@@ -1,0 +1,1 @@
+"""Agreement coefficients, their weights, intervals and interpretation."""

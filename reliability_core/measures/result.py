@@ -1,0 +1,337 @@
+"""``agreement`` and the result that it returns."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reliability_core.arrays import Array, count_distinct
+from reliability_core.errors import MAX_LABELS, InputError, require_choice, require_within
+from reliability_core.measures.advice import explain_paradox, recommend_for
+from reliability_core.measures.checks import require_listed_labels, require_overlap, require_shared_labels
+from reliability_core.measures.estimates import COLUMNS, estimate, metric_row
+from reliability_core.measures.intervals import FORMULAS, Inference, Resampling
+from reliability_core.measures.pairs import CoderPairs, pair_estimates
+from reliability_core.measures.per_label import (
+    LABEL_COLUMNS,
+    cross_table,
+    label_agreement,
+    marginal_indices,
+    paired_labels,
+    pooled_table,
+)
+from reliability_core.measures.registry import (
+    METRICS,
+    Panel,
+    applicable_metrics,
+    default_metrics,
+    metric_title,
+    obstacle,
+)
+from reliability_core.measures.weights import Weight, weight_name
+from reliability_core.presentable import Presentable
+from reliability_core.ratings import OVERALL, Ratings
+from reliability_core.sheets.read import Source, read_ratings
+from reliability_core.wording import sentence_case
+
+MOST_PAIRS_WITH_INTERVALS = 1000
+MOST_BREAKDOWN_VALUES = 200
+TARGETED_NOTE = "These units were picked as a model's least certain, so this is not the agreement in the corpus."
+PARADOX_PRONE = ("cohen_kappa", "fleiss_kappa", "conger_kappa", "light_kappa", "krippendorff")
+
+
+def agreement(
+    source: Source,
+    *,
+    metrics: str | Sequence[str] | None = None,
+    weight: Weight = "unweighted",
+    interval: str = "bayes",
+    conf_level: float = 0.95,
+    bootstrap: int = 1000,
+    seed: int = 0,
+    group: str | None = None,
+    **reading: Any,
+) -> "Agreement":
+    """Agreement among coders, for each item and over all of them.
+
+    ``group`` names a context column whose groups are resampled whole. Further keywords, such as ``id_col``,
+    ``coders``, ``items``, ``level`` and ``labels``, go to ``read_ratings``.
+
+    >>> sheet = pd.DataFrame({"ana": list("abcab"), "luis": list("abaab")})
+    >>> agreement(sheet, metrics="cohen_kappa").metrics.estimate.round(3).tolist()
+    [0.667]
+    """
+    Resampling(interval, conf_level, bootstrap, seed), weight_name(weight)  # refuse bad options before a long read
+    ratings = read_ratings(source, **reading)
+    ratings = ratings.select(ratings.independent) if reading.get("coders") is None else ratings
+    result = measure(ratings, metrics, weight, interval, conf_level, bootstrap, seed, group)
+    for panel in result.panels.values() if reading.get("labels") is not None else ():
+        require_listed_labels(panel.item)
+    _ = result.metrics  # so that a refusal comes from this call
+    return result
+
+
+def measure(
+    ratings: Ratings,
+    metrics: str | Sequence[str] | None,
+    weight: Weight,
+    interval: str,
+    conf_level: float,
+    bootstrap: int,
+    seed: int,
+    group: str | None,
+) -> "Agreement":
+    """A checked result in which nothing is computed yet."""
+    require_overlap(ratings)
+    resampling = Resampling(interval, conf_level, bootstrap, seed, group_codes(ratings, group))
+    result = Agreement(ratings, metrics, weight, resampling, group)
+    for panel in result.panels.values():
+        require_shared_labels(panel.item, ratings)
+    return result
+
+
+def pool_names(levels: dict[str, str]) -> dict[str, list[str]]:
+    """Each item by itself, then the items of each level together."""
+    by_level = defaultdict(list)
+    for item, level in levels.items():
+        by_level[level].append(item)
+    overall = {OVERALL if len(by_level) == 1 else f"(overall, {level})": items for level, items in by_level.items()}
+    return {item: [item] for item in levels} | {name: items for name, items in overall.items() if len(items) > 1}
+
+
+def group_codes(ratings: Ratings, column: str | None) -> Array | None:
+    if column is None:
+        return None
+    codes, values = ratings.context_codes(column)
+    if len(values) < 2:
+        raise InputError(f"“{column}” has fewer than two groups to resample. Choose another column, or none.")
+    return np.where(codes < 0, len(values) + np.arange(len(codes)), codes)  # a unit in no group stands alone
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreement(Presentable):
+    """The coefficients of some ratings. Everything beyond ``metrics`` is computed when asked for."""
+
+    ratings: Ratings
+    requested: str | Sequence[str] | None = None
+    weight: Weight = "unweighted"
+    resampling: Resampling = field(default_factory=Resampling)
+    group: str | None = None
+    _inferences: dict[tuple[str, str], Inference] = field(default_factory=dict, init=False)
+    _rows: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict, init=False)
+    _coder_pairs: dict[str, CoderPairs] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def panels(self) -> dict[str, Panel]:
+        ratings = self.ratings
+        return {
+            name: Panel(item, ratings.coders, self.weight, ratings.anonymous) for name, item in ratings.items.items()
+        }
+
+    @cached_property
+    def pools(self) -> dict[str, list[Panel]]:
+        """The panels behind each row's ``item``: every item, then those of one level together."""
+        names = pool_names({name: panel.scale.level for name, panel in self.panels.items()})
+        return {name: [self.panels[item] for item in items] for name, items in names.items()}
+
+    def pool_name(self, item: str | None) -> str:
+        if item is None and OVERALL in self.pools:
+            return OVERALL
+        return item if item is not None and item in self.pools else self.ratings.item(item).name
+
+    @cached_property
+    def recommendation(self) -> tuple[str, str]:
+        """The metric that suits these ratings, and why."""
+        return recommend_for(list(self.panels.values()))
+
+    @cached_property
+    def available_metrics(self) -> list[str]:
+        """The metrics that apply to every item."""
+        own = [applicable_metrics(panel) for panel in self.panels.values()]
+        return [name for name in own[0] if all(name in names for names in own)]
+
+    def rows(self, metric: str) -> pd.DataFrame:
+        """``metrics`` for any one metric."""
+        pools = [name for name, panels in self.pools.items() if len(panels) == 1 or METRICS[metric].pools]
+        return pd.DataFrame([self.row(metric, name) for name in pools], columns=COLUMNS)
+
+    def title(self, metric: str, item: str | None = None) -> str:
+        levels = {panel.scale.level for panel in (self.panels.values() if item is None else self.pools[item])}
+        return metric_title(metric, levels.pop() if len(levels) == 1 else "nominal", self.weight)
+
+    def _metric_names(self, panels: list[Panel]) -> list[str]:
+        widest = max(panels, key=lambda panel: (panel.n_coders, panel.n_labels))
+        if self.requested is None:
+            names = default_metrics(widest)
+            if "cohen_kappa" in names and max(panel.n_coders for panel in self.panels.values()) > 2:
+                names.remove("cohen_kappa")
+        else:
+            names = [self.requested] if isinstance(self.requested, str) else list(dict.fromkeys(self.requested))
+            for name in names:
+                require_choice("metric", name, ["all", *METRICS])
+            if "all" in names:
+                names = applicable_metrics(widest)
+        return [name for name in names if len(panels) == 1 or (METRICS[name].pools and not obstacle(name, widest))]
+
+    def inference(self, metric: str, item: str | None = None) -> Inference:
+        key = metric, self.pool_name(item)
+        if key not in self._inferences:
+            require_choice("metric", metric, METRICS)
+            self._inferences[key] = estimate(metric, self.pools[key[1]], self.resampling)
+        return self._inferences[key]
+
+    def point(self, metric: str, item: str | None = None) -> float:
+        """An estimate without the cost of its interval."""
+        return estimate(metric, self.pools[self.pool_name(item)], Resampling(bootstrap=0))[0][0]
+
+    def row(self, metric: str, item: str | None = None) -> dict[str, Any]:
+        name = self.pool_name(item)
+        if (metric, name) not in self._rows:
+            self._rows[metric, name] = self._new_row(metric, name)
+        return self._rows[metric, name]
+
+    def _new_row(self, metric: str, name: str) -> dict[str, Any]:
+        panels = self.pools[name]
+        row = metric_row(name, metric, panels, self.inference(metric, name), self.resampling)
+        paradox = explain_paradox(panels[0], row["estimate"]) if len(panels) == 1 and metric in PARADOX_PRONE else ""
+        notes = [TARGETED_NOTE if self.ratings.selected_for_errors else "", row["note"], paradox]
+        return row | {"note": " ".join(filter(None, notes))}
+
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        """A row per item and metric; the rows for ``(overall)`` pool the items."""
+        names = {item: self._metric_names(panels) for item, panels in self.pools.items()}
+        for metric in {metric for own in names.values() for metric in own}:
+            if all(reasons := [obstacle(metric, panel) for panel in self.panels.values()]):
+                raise InputError(f"{sentence_case(METRICS[metric].title)} does not apply here: {reasons[0]}.")
+        return pd.DataFrame([self.row(metric, item) for item, own in names.items() for metric in own], columns=COLUMNS)
+
+    @cached_property
+    def n_units(self) -> int:
+        """Units with two or more ratings on some item."""
+        return count_distinct([panel.pairable.unit for panel in self.panels.values()])
+
+    @property
+    def n_coders(self) -> int:
+        return count_distinct([panel.item.coders for panel in self.panels.values()])
+
+    @cached_property
+    def indices(self) -> pd.DataFrame:
+        """Per item: the number of labels, the prevalence and bias indices, and the highest possible kappa."""
+        return pd.DataFrame([marginal_indices(p) | {"n_labels": p.n_labels} for p in self.panels.values()])
+
+    def label_agreement(self, item: str | None = None) -> pd.DataFrame:
+        panel = self.panels[self.ratings.item(item).name]
+        if not panel.n_units or panel.scale.is_continuous:
+            return pd.DataFrame(columns=LABEL_COLUMNS)
+        return label_agreement(panel, self.resampling)
+
+    @cached_property
+    def categories(self) -> pd.DataFrame:
+        """Agreement on each label of each item, with intervals."""
+        return _stacked([self.label_agreement(item) for item in self.panels])
+
+    @property
+    def pair_metric(self) -> str:
+        """Cohen's kappa, except for measurements, where exact matches mean nothing."""
+        measured = any(
+            panel.scale.level in ("interval", "ratio") or panel.scale.is_continuous for panel in self.panels.values()
+        )
+        return "krippendorff" if measured and weight_name(self.weight) == "unweighted" else "cohen_kappa"
+
+    def pair_estimates(self, item: str | None = None, metric: str | None = None) -> pd.DataFrame:
+        """One metric for each pair of coders who overlap, without intervals."""
+        self.require_named_coders()
+        name, metric = self.pool_name(item), metric or self.pair_metric
+        panels = self.pools[name]
+        for panel in panels:
+            if panel.item.name not in self._coder_pairs:
+                self._coder_pairs[panel.item.name] = CoderPairs(panel)
+        table = pair_estimates(panels, [self._coder_pairs[panel.item.name] for panel in panels], metric)
+        coders = pd.Index(self.ratings.coders)
+        names = {"item": name, "coder_a": coders[table.pop("first")], "coder_b": coders[table.pop("second")]}
+        return pd.DataFrame({**names, "metric": metric, **table})
+
+    def pair(self, first: str, second: str, item: str | None = None) -> Inference:
+        """The pair metric of two coders, with its interval."""
+        codes = self.ratings.coder_codes([first, second])
+        panels = [Panel(p.item.of_coders(codes), p.coder_names, self.weight) for p in self.pools[self.pool_name(item)]]
+        return estimate(self.pair_metric, panels, self.resampling)
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """Per item and pair of coders: percent agreement and kappa. Up to 1,000 rows get intervals."""
+        tables = [
+            self.pair_estimates(item).assign(percent_agreement=self.pair_estimates(item, "percent_agreement").estimate)
+            for item in self.panels
+        ]
+        table = _stacked(tables)
+        ends = np.full((len(table), 2), np.nan)
+        if len(table) <= MOST_PAIRS_WITH_INTERVALS and self.resampling.bootstrap:
+            ends[:] = [self.pair(row.coder_a, row.coder_b, row.item)[0][1:] for row in table.itertuples()]
+        table[["ci_lower", "ci_upper"]] = ends
+        return table[[*table.columns.drop("percent_agreement"), "percent_agreement"]]
+
+    def paired_ratings(self, first: str, second: str, item: str | None = None) -> tuple[Panel, Array, Array, Array]:
+        """The item's panel, the units that both coders rated, and each coder's label codes."""
+        self.require_named_coders()
+        panel = self.panels[self.ratings.item(item).name]
+        return panel, *paired_labels(panel.item, *(self.ratings.coder_codes([name])[0] for name in (first, second)))
+
+    def confusion(self, row_coder: str, column_coder: str, item: str | None = None) -> pd.DataFrame:
+        """How many units got each pair of labels from the two coders."""
+        panel, _, rows, columns = self.paired_ratings(row_coder, column_coder, item)
+        require_within(f"“{panel.item.name}”", panel.n_labels, MAX_LABELS, "different scores for a table")
+        index, header = (pd.Index(panel.scale.labels, name=coder) for coder in (row_coder, column_coder))
+        return pd.DataFrame(cross_table(rows, columns, panel.n_labels), index, header)
+
+    def confusion_among_all(self, item: str | None = None) -> pd.DataFrame:
+        """The confusion tables of all pairs of coders added up, each pair taken both ways round."""
+        panel = self.panels[self.ratings.item(item).name]
+        require_within(f"“{panel.item.name}”", panel.n_labels, MAX_LABELS, "different scores for a table")
+        index, header = (pd.Index(panel.scale.labels, name=name) for name in ("one coder", "another coder"))
+        return pd.DataFrame(pooled_table(panel), index, header)
+
+    def breakdown(self, column: str, metric: str | None = None) -> pd.DataFrame:
+        """``metrics`` for each value of a context column, which goes in the column ``group``."""
+        codes, values = self.ratings.context_codes(column)
+        if len(values) > MOST_BREAKDOWN_VALUES:
+            raise InputError(
+                f"“{column}” has {len(values):,} values, past the limit of {MOST_BREAKDOWN_VALUES} for a breakdown. "
+                "Choose a column with fewer."
+            )
+        whole = self.metrics if metric is None else self.rows(metric)
+        resampling = replace(self.resampling, groups=None) if column == self.group else self.resampling
+        tables = []
+        for code in np.unique(codes):
+            part = Agreement(self.ratings.on_units(codes == code), None, self.weight, resampling)
+            rows = [part.row(row.metric, row.item) for row in whole.itertuples()]
+            tables.append(pd.DataFrame(rows).assign(group=values[code] if code >= 0 else "(empty)"))
+        return _stacked(tables)[["group", *COLUMNS]]
+
+    def probability_above(self, threshold: float, metric: str | None = None, item: str | None = None) -> float:
+        """The probability, under the Bayesian bootstrap, that the coefficient is at least ``threshold``."""
+        result = self
+        if self.resampling.interval != "bayes" or not self.resampling.bootstrap:
+            resampling = replace(self.resampling, interval="bayes", bootstrap=self.resampling.bootstrap or 1000)
+            result = replace(self, resampling=resampling)
+        draws = result.inference(metric or self.recommendation[0], item).draws[:, 0]
+        return float(np.mean(draws[~np.isnan(draws)] >= threshold)) if not np.isnan(draws).all() else np.nan
+
+    def standard_error(self, metric: str, item: str | None = None) -> float:
+        """The large-sample standard error: Fleiss-Cohen-Everitt's for Cohen's kappa, Gwet's for the others."""
+        is_formula = self.resampling.interval in FORMULAS and self.resampling.bootstrap
+        result = self if is_formula else replace(self, resampling=Resampling("analytic", groups=self.resampling.groups))
+        return float(result.inference(metric, item).standard_error[0])
+
+    def require_named_coders(self) -> None:
+        if self.ratings.anonymous:
+            raise InputError("Label counts do not say who gave which rating, so coders cannot be compared in pairs.")
+
+
+def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)

@@ -1,0 +1,1 @@
+"""Figures, tables, reports, workbooks and the project file."""

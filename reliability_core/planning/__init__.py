@@ -1,0 +1,1 @@
+"""Planning a study: how many units, which ones, and simulated coders."""

@@ -1,0 +1,252 @@
+"""A project: the sheets, how they are read, the choices made and the decisions taken. Pages and command share it."""
+
+import zlib
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from reliability_core.errors import InputError, require_choice
+from reliability_core.measures.result import Agreement, measure
+from reliability_core.meeting.decisions import Decision, apply_decisions, decide
+from reliability_core.ratings import Ratings
+from reliability_core.reference.collapse import Reference, collapse
+from reliability_core.sheets.files import SourceFile
+from reliability_core.sheets.options import ReadOptions
+from reliability_core.sheets.read import Reader, Source, read_ratings
+from reliability_core.validation.result import Validation
+from reliability_core.validation.validate import validate_sample
+
+T = TypeVar("T")
+RESULTS_KEPT = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Sources with their reading options. They are read once."""
+
+    source: Source = ()
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def files(self) -> tuple[SourceFile, ...]:
+        """The sources, if all of them are files."""
+        is_files = isinstance(self.source, tuple | list) and all(isinstance(part, SourceFile) for part in self.source)
+        return tuple(self.source) if is_files else ()
+
+    @cached_property
+    def _outcome(self) -> tuple[Reader, Ratings | InputError]:
+        reader = Reader(ReadOptions())
+        try:
+            if isinstance(self.source, Ratings):
+                return reader, read_ratings(self.source, **self.options)
+            reader.options = ReadOptions.of(self.options)
+            return reader, reader.read(self.source)
+        except InputError as error:
+            return reader, error
+
+    @property
+    def reader(self) -> Reader:
+        return self._outcome[0]
+
+    @property
+    def refusal(self) -> InputError | None:
+        return self._outcome[1] if isinstance(self._outcome[1], InputError) else None
+
+    @property
+    def ratings(self) -> Ratings:
+        if isinstance(self._outcome[1], InputError):
+            raise self._outcome[1]
+        return self._outcome[1]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Choices that hold for every result. None leaves a choice to the data."""
+
+    coders: tuple[str, ...] | None = None
+    items: tuple[str, ...] | None = None
+    metric: str | None = None
+    weight: Any = "unweighted"
+    interval: str = "bayes"
+    conf_level: float = 0.95
+    bootstrap: int = 1000
+    seed: int = 0
+    group: str | None = None
+    method: str = "majority"
+    target: str | None = None
+    models: tuple[str, ...] | None = None
+    reference: str | None = None
+    margin: float = 0.1
+    epsilon: float = 0.2
+    blanks_wrong: bool | None = None
+    random_sample: bool = False
+    hide_names: bool = False
+
+    def changed(self, **changes: Any) -> "Settings":
+        for name, value in changes.items():
+            require_choice("setting", name, [setting.name for setting in fields(self)])
+            if name in ("coders", "items", "models") and value is not None:
+                changes[name] = (value,) if isinstance(value, str) else tuple(map(str, value))
+        return replace(self, **changes)
+
+    @property
+    def intervals(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("interval", "conf_level", "bootstrap", "seed", "group")}
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """Immutable. Copies made with ``replace`` share their results, so nothing is computed twice."""
+
+    study: Study = field(default_factory=Study)
+    settings: Settings = field(default_factory=Settings)
+    decisions: tuple[Decision, ...] = ()
+    earlier: Study | None = None
+    _kept: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict, repr=False)
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        result = self._kept.pop(key) if key in self._kept else make()
+        self._kept[key] = result
+        if len(self._kept) > RESULTS_KEPT:
+            self._kept.popitem(last=False)
+        return result
+
+    def with_settings(self, **changes: Any) -> "Project":
+        return replace(self, settings=self.settings.changed(**changes))
+
+    def with_study(self, study: Study) -> "Project":
+        """Other sheets or another reading. Decisions stay; choices of what is no longer there are taken back."""
+        project = replace(self, study=study, _kept=OrderedDict())
+        if study.refusal:
+            return project
+        ratings, settings = study.ratings, self.settings
+        changes: dict[str, Any] = {}
+        for name, known in (("coders", ratings.coders), ("items", ratings.items), ("models", ratings.coders)):
+            chosen = getattr(settings, name)
+            changes[name] = chosen if chosen and all(each in known for each in chosen) else None
+        changes["reference"] = settings.reference if settings.reference in ratings.coders else None
+        changes["group"] = settings.group if settings.group in ratings.context else None
+        has_target = any(settings.target in item.scale.labels[:2] for item in ratings.items.values())
+        return project.with_settings(**changes, target=settings.target if has_target else None)
+
+    def decide(self, id: object, item: str | None, label: object, note: str = "") -> "Project":
+        return replace(self, decisions=(*self.decisions, decide(self.study.ratings, id, item, label, note)))
+
+    def undo(self) -> "Project":
+        return replace(self, decisions=self.decisions[:-1])
+
+    @cached_property
+    def shown_names(self) -> dict[str, str]:
+        """With names hidden, a letter for each human, in an order that follows neither names nor columns."""
+        if not self.settings.hide_names:
+            return {}
+        studies = [study for study in (self.study, self.earlier) if study and not study.refusal]
+        humans = {coder for study in studies for coder in study.ratings.humans}
+        salt = "\n".join(sorted(self.study.ratings.humans)[:30])
+        order = sorted(humans, key=lambda name: (zlib.crc32(f"{name}\n{salt}".encode()), name))
+        return {name: f"Coder {_letters(number)}" for number, name in enumerate(order)}
+
+    def shown(self, coder: str) -> str:
+        return self.shown_names.get(coder, coder)
+
+    def _named(self, ratings: Ratings) -> Ratings:
+        if not self.settings.hide_names:
+            return ratings
+        return replace(ratings.rename_coders(self.shown_names), log=(), sources=())
+
+    @property
+    def coders(self) -> tuple[str, ...]:
+        ratings = self.study.ratings
+        return (
+            ratings.team
+            if self.settings.coders is None
+            else tuple(ratings.coders[c] for c in ratings.coder_codes(self.settings.coders))
+        )
+
+    @property
+    def models(self) -> tuple[str, ...]:
+        ratings, chosen = self.study.ratings, self.settings.models
+        return ratings.models if chosen is None else tuple(ratings.coders[code] for code in ratings.coder_codes(chosen))
+
+    @property
+    def humans(self) -> tuple[str, ...]:
+        """The chosen coders whom the models are compared with."""
+        others = {*self.models, *self.study.ratings.models, *self.study.ratings.references}
+        return tuple(coder for coder in self.coders if coder not in others)
+
+    @property
+    def can_validate(self) -> bool:
+        return bool(self.models and (self.humans or self.settings.reference or self.study.ratings.references))
+
+    def _selection(self, study: Study, coders: tuple[str, ...], items: tuple[str, ...] | None) -> Ratings:
+        def make() -> Ratings:
+            order = sorted(coders, key=self.shown) if self.settings.hide_names else coders
+            return self._named(study.ratings.select(order, items))
+
+        return self.once(("ratings", study, coders, items, tuple(self.shown_names.items())), make)
+
+    @property
+    def ratings(self) -> Ratings:
+        """The chosen coders and items, under the names that are shown."""
+        return self._selection(self.study, self.coders, self.settings.items)
+
+    def _measure(self, ratings: Ratings, is_grouped: bool = True) -> Agreement:
+        settings = self.settings
+        intervals = settings.intervals | ({} if is_grouped else {"group": None})
+        key = ("agreement", ratings, repr(settings.weight), *intervals.values())
+        return self.once(key, lambda: measure(ratings, None, settings.weight, **intervals))
+
+    def agreement(self) -> Agreement:
+        return self._measure(self.ratings)
+
+    def earlier_agreement(self) -> Agreement:
+        if self.earlier is None:
+            raise InputError("This project has no earlier round. Add its sheets on the Meeting page.")
+        ratings = self.earlier.ratings
+        coders = tuple(
+            coder for coder in ratings.team if coder in self.coders or coder not in self.study.ratings.coders
+        )
+        selection = self._selection(self.earlier, coders if len(coders) > 1 else ratings.team, None)
+        return self._measure(selection, self.settings.group in ratings.context)
+
+    @property
+    def metric(self) -> str:
+        """The coefficient to report: the one chosen where it applies, or else the one recommended."""
+        result = self.agreement()
+        return self.settings.metric if self.settings.metric in result.available_metrics else result.recommendation[0]  # type: ignore[return-value]
+
+    def _reference_of(self, ratings: Ratings) -> Reference:
+        settings = self.settings
+        votes = self.once(
+            ("votes", ratings, settings.method, settings.target),
+            lambda: collapse(ratings, settings.method, settings.target),
+        )
+        key = ("reference", votes, tuple(map(id, self.decisions)))
+        return self.once(key, lambda: (apply_decisions(votes, self.study.ratings, self.decisions), self.decisions))[0]
+
+    def reference(self) -> Reference:
+        """The chosen coders collapsed, with the team's decisions in place of votes."""
+        return self._reference_of(self.ratings)
+
+    def validation(self) -> Validation:
+        settings, humans = self.settings, self.humans
+        reference: Any = settings.reference and self.shown(settings.reference)
+        if reference is None and humans and (len(humans) > 1 or self.decisions):
+            reference = self._reference_of(self._selection(self.study, humans, settings.items))
+        keywords = {
+            "model": tuple(map(self.shown, self.models)),
+            "humans": tuple(map(self.shown, humans)),
+            "reference": reference,
+            "items": settings.items,
+            "weight": "linear" if isinstance(settings.weight, str) and settings.weight == "linear" else "squared",
+            **{name: getattr(settings, name) for name in ("margin", "blanks_wrong")},
+            **settings.intervals,
+        }
+        key = ("validation", self.study, settings.hide_names, *keywords.values())
+        return self.once(key, lambda: validate_sample(self._named(self.study.ratings), **keywords))
+
+
+def _letters(number: int) -> str:
+    return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)

@@ -1,0 +1,1 @@
+"""Collapsing several coders into one reference."""

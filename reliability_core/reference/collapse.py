@@ -1,0 +1,164 @@
+"""A team's reference: its sheet, its blanks, and what other methods would give."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reliability_core.errors import InputError, ReferenceWarning, require_choice
+from reliability_core.labels import label_key
+from reliability_core.measures.checks import require_overlap, require_shared_labels
+from reliability_core.ratings import Item, Probabilities, Ratings
+from reliability_core.reference.votes import METHODS, Collapsed, collapse_item, soften
+from reliability_core.scale import Scale
+from reliability_core.sheets.read import Source, read_ratings
+from reliability_core.wording import counted, listing
+
+MOST_POSTERIOR_COLUMNS = 60
+
+
+def coder_reference(source: Source, method: str = "majority", target: object = None, **reading: Any) -> pd.DataFrame:
+    """One reference sheet from several coders: a row per unit and item that any of them rated.
+
+    ``method`` is ``majority``, ``unanimous``, ``soft``, ``median`` or ``dawid_skene``. Ties are never broken: they
+    stay blank, and a ``ReferenceWarning`` names them. Models and gold columns vote only if ``coders`` names them.
+
+    >>> sheet = pd.DataFrame({"ana": ["YES", "NO"], "luis": ["YES", "YES"], "bea": ["YES", "NO"]})
+    >>> coder_reference(sheet).human_label.tolist()
+    ['YES', 'NO']
+    """
+    ratings = read_ratings(source, **reading)
+    ratings = ratings if reading.get("coders") else ratings.select(ratings.team)
+    require_overlap(ratings)
+    reference = collapse(ratings, method, target)
+    for note in reference.notes():
+        warnings.warn(note, ReferenceWarning, stacklevel=2)
+    return reference.to_frame()
+
+
+def collapse(ratings: Ratings, method: str = "majority", target: object = None) -> "Reference":
+    require_choice("collapse method", method, METHODS)
+    if method == "dawid_skene" and ratings.anonymous:
+        raise InputError("Dawid-Skene needs to know who gave each rating, which label counts do not say.")
+    items = {name: item.rescaled() for name, item in ratings.items.items() if len(item.label)}
+    for item in items.values():
+        require_shared_labels(item, ratings)
+    if method != "soft":
+        return Reference(
+            ratings, method, {name: collapse_item(item, ratings.coders, method) for name, item in items.items()}
+        )
+    # A theme that nobody found has one label, but shares two with the rest of the sheet.
+    everywhere = tuple({label_key(label): label for item in items.values() for label in item.scale.labels[:3]}.values())
+    softened = {
+        name: soften(item, everywhere if len(item.scale) == 1 and len(everywhere) == 2 else item.scale.labels, target)
+        for name, item in items.items()
+    }
+    return Reference(ratings, method, softened)
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    ratings: Ratings  # of the coders who formed it
+    method: str
+    items: Mapping[str, Collapsed]
+
+    @property
+    def n_rows(self) -> int:
+        return sum(len(item.units) for item in self.items.values())
+
+    @property
+    def n_blank(self) -> int:
+        return sum(int(item.is_blank.sum()) for item in self.items.values())
+
+    @property
+    def n_single(self) -> int:
+        """Rows that only one coder rated, which are trivially unanimous."""
+        return sum(int((item.n_coders == 1).sum()) for item in self.items.values())
+
+    @property
+    def n_decided(self) -> int:
+        return sum(int(item.decided.sum()) for item in self.items.values() if item.decided is not None)
+
+    def blanks(self) -> pd.DataFrame:
+        """The id and item of each row that is left blank."""
+        parts = [
+            pd.DataFrame(
+                {"id": self.ratings.units[item.units[item.is_blank]], "item": name, "unit": item.units[item.is_blank]}
+            )
+            for name, item in self.items.items()
+        ]
+        return pd.concat(parts, ignore_index=True)
+
+    def notes(self) -> list[str]:
+        share = f"{self.n_blank:,} of {counted(self.n_rows, 'row')}"
+        if self.method == "unanimous":
+            return [
+                f"Requiring unanimity leaves {share} blank. Those are the hard ones, so what survives is easier than "
+                "the sample that was coded."
+            ]
+        if not self.n_blank:
+            return []
+        blanks = self.blanks()
+        names = blanks["id"] if len(self.items) == 1 else blanks["id"] + " (" + blanks["item"] + ")"
+        return [f"A tie leaves {share} blank: {listing(names, 20)}."]
+
+    def to_frame(self) -> pd.DataFrame:
+        """The reference sheet, unit by unit."""
+        frames = [self._item_frame(name, item) for name, item in self.items.items()]
+        order = np.argsort(np.concatenate([item.units for item in self.items.values()]), kind="stable")
+        return pd.concat(frames, ignore_index=True).iloc[order].reset_index(drop=True)
+
+    def _item_frame(self, name: str, item: Collapsed) -> pd.DataFrame:
+        columns: dict[str, Any] = {"id": self.ratings.units[item.units], "item": name}
+        if item.share is None:
+            labels = pd.array(item.labels, dtype="str").take(item.label, allow_fill=True)
+            columns |= {"human_label": labels, "n_coders": item.n_coders, "n_agree": item.n_agree}
+        else:
+            columns |= {"human_prop": item.share, "human_target": item.target}
+            columns |= {"n_coders": item.n_coders, "n_target": item.n_agree}
+        if item.model is not None:
+            posterior, rows = item.model.posterior, item.model.pattern_of_unit
+            columns["posterior"] = posterior.max(1)[rows]
+            if posterior.shape[1] <= MOST_POSTERIOR_COLUMNS:
+                columns |= {
+                    f"posterior_{label}": own[rows] for label, own in zip(item.model.labels, posterior.T, strict=True)
+                }
+        if item.decided is not None:
+            columns["source"] = np.where(item.decided, "decision", np.where(item.is_blank, "unresolved", "vote"))
+            columns["note"] = item.notes
+        return pd.DataFrame(columns)
+
+    def as_ratings(self, name: str) -> Ratings:
+        """The reference as the one coder of the same units."""
+        items = {}
+        for title, item in self.items.items():
+            kept = item.label >= 0 if item.share is None else np.zeros(len(item.units), bool)
+            soft = (
+                {} if item.share is None else {0: Probabilities(item.units, (str(item.target),), item.share[:, None])}
+            )
+            scale = Scale(item.labels, np.full(len(item.labels), np.nan))
+            items[title] = Item(title, scale, item.units[kept], np.zeros(kept.sum(), np.int32), item.label[kept], soft)
+        return replace(self.ratings, coders=(name,), items=items, models=(), references=(name,), derived=())
+
+
+def compare_methods(ratings: Ratings, target: object = None) -> pd.DataFrame:
+    """What each method keeps, and on how many rows its label differs from the majority's."""
+    majority, rows = collapse(ratings), []
+    for method in METHODS:
+        try:
+            if method == "median" and any(item.scale.level == "nominal" for item in ratings.items.values()):
+                raise InputError("It needs an ordered level for every item.")
+            reference = majority if method == "majority" else collapse(ratings, method, target)
+        except InputError as error:
+            rows.append({"method": method, "note": str(error)})
+            continue
+        pairs = zip(reference.items.values(), majority.items.values(), strict=True)
+        differs = sum(
+            int(((own.label != vote.label) & (own.label >= 0) & (vote.label >= 0)).sum()) for own, vote in pairs
+        )
+        kept = {"kept": reference.n_rows - reference.n_blank, "blank": reference.n_blank}
+        rows.append({"method": method, **kept, "differs": None if method == "soft" else differs, "note": ""})
+    return pd.DataFrame(rows, columns=["method", "kept", "blank", "differs", "note"])

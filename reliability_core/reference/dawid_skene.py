@@ -1,0 +1,61 @@
+"""Dawid and Skene (1979): estimate each coder's confusion matrix and each unit's true label together."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from reliability_core.arrays import Array, dense, tabulate
+from reliability_core.errors import MAX_CELLS, require_within
+from reliability_core.measures.patterns import find_patterns
+from reliability_core.ratings import Item
+
+MOST_ROUNDS, TOLERANCE, FLOOR = 100, 1e-5, 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class DawidSkene:
+    labels: tuple[str, ...]
+    coders: list[str]
+    posterior: Array  # (patterns, labels)
+    pattern_of_unit: Array
+    cells: Array  # coder * n_labels + given label, for the combinations that occur
+    rates: Array  # (cells, true labels)
+
+    def confusion(self, coder: str) -> pd.DataFrame:
+        """The estimated chance of each given label (columns) for each true label (rows)."""
+        owner, given = np.divmod(self.cells, len(self.labels))
+        own = owner == self.coders.index(coder)
+        table = np.zeros((len(self.labels),) * 2)
+        table[:, given[own]] = self.rates[own].T
+        return pd.DataFrame(table, pd.Index(self.labels, name="true label"), pd.Index(self.labels, name=coder))
+
+
+def fit_dawid_skene(item: Item, coder_names: tuple[str, ...]) -> DawidSkene:
+    """EM from the vote shares, on the distinct rating patterns."""
+    from scipy import sparse
+
+    patterns, n_labels = find_patterns(item, by_coder=True), len(item.scale)
+    counts, observed = patterns.counts, patterns.pattern < len(patterns.counts)
+    pattern, label = patterns.pattern[observed], patterns.label[observed]
+    cell, cells = pd.factorize(patterns.coder[observed] * n_labels + label, sort=True)
+    require_within(f"Dawid-Skene on “{item.name}”", (len(counts) + len(cells)) * n_labels, MAX_CELLS, "probabilities")
+    gave = sparse.csr_array((np.ones(len(cell)), (pattern, cell)), shape=(len(counts), len(cells)))
+    owner = cells // n_labels
+    starts = np.flatnonzero(np.diff(owner, prepend=-1))
+    posterior = dense(tabulate(pattern, label, 1 / patterns.sizes[pattern], (len(counts), n_labels)))
+    likelihood = -np.inf
+    for _ in range(MOST_ROUNDS):
+        weighted = posterior * counts[:, None]
+        rates = np.maximum(gave.T @ weighted, FLOOR)
+        rates /= np.add.reduceat(rates, starts)[owner]
+        joint = gave @ np.log(rates) + np.log(np.maximum(counts @ posterior / counts.sum(), FLOOR))
+        peak = joint.max(1)
+        posterior = np.exp(joint - peak[:, None])
+        totals = posterior @ np.ones(n_labels)
+        posterior /= totals[:, None]
+        previous, likelihood = likelihood, counts @ (peak + np.log(totals)) / len(item.label)
+        if likelihood - previous < TOLERANCE:
+            break
+    names = [coder_names[code] for code in patterns.coders]
+    return DawidSkene(item.scale.labels, names, posterior, patterns.pattern_of_unit, cells, rates)

@@ -1,0 +1,130 @@
+"""From the texts in an item's cells to its labels."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reliability_core.arrays import Array
+from reliability_core.labels import (
+    LOOKS_MISSING,
+    YES_NO_PAIRS,
+    as_texts,
+    label_key,
+    label_keys,
+    near_misses,
+    to_numpy,
+    yes_or_no,
+)
+from reliability_core.ratings import LogEntry
+from reliability_core.sheets.options import ReadOptions
+from reliability_core.sheets.runs import Run
+from reliability_core.wording import counted, listing, rows_phrase
+
+MOST_LABELS_CHECKED = 1000
+
+
+@dataclass(frozen=True)
+class Spelling:
+    labels: list[str]
+    label_of_text: list[Array]  # for each run: -1 where the text is missing
+
+
+def spell_labels(item: str, runs: list[Run], options: ReadOptions, models: set[int], log: list[LogEntry]) -> Spelling:
+    used = [np.flatnonzero((run.cells.counts > 0) & ~run.cells.missing_texts) for run in runs]
+    found = pc.dictionary_encode(
+        pa.concat_arrays([run.cells.texts.take(at) for run, at in zip(runs, used, strict=True)])
+    )
+    texts, text_of = found.dictionary, to_numpy(found.indices)
+    counts = np.bincount(text_of, np.concatenate([run.cells.counts[at] for run, at in zip(runs, used, strict=True)]))
+    keys = label_keys(texts)
+    dropped = to_numpy(pc.is_in(keys, label_keys(options.missing)))
+    shown = texts
+    if merges := {label_key(old): new for old, new in options.merges_of(item).items()}:
+        shown = as_texts(map(merges.get, keys.to_pylist(), texts.to_pylist()))
+        keys = label_keys(shown)
+    if len(texts) <= MOST_LABELS_CHECKED:
+        by_humans = np.zeros(len(texts), bool)
+        own_codes = np.split(text_of, np.cumsum(list(map(len, used)))[:-1])
+        for run, at, codes in zip(runs, used, own_codes, strict=True):
+            is_human = np.isin(at, run.cells.codes[~np.isin(run.coder, list(models))]) if models else slice(None)
+            by_humans[codes[is_human]] = True
+        if paired := _as_yes_and_no(shown.to_pylist(), counts, (by_humans if by_humans.any() else True) & ~dropped):
+            shown = as_texts(paired)
+            keys = label_keys(shown)
+
+    label_of = np.full(len(texts), -1, np.int32)
+    label_of[~dropped] = to_numpy(pc.dictionary_encode(keys.filter(~dropped)).indices)
+    ranked = np.lexsort((to_numpy(pc.rank(shown)) if len(texts) else counts, -counts, label_of))
+    ranked = ranked[label_of[ranked] >= 0]
+    labels = shown.take(ranked[np.diff(label_of[ranked], prepend=-1) > 0]).to_pylist()
+
+    label_of_text, start = [], 0
+    for run, at in zip(runs, used, strict=True):
+        label_of_text.append(np.full(len(run.cells.texts), -1, np.int32))
+        label_of_text[-1][at] = label_of[text_of[start : start + len(at)]]
+        start += len(at)
+    if len(texts) <= MOST_LABELS_CHECKED:
+        log += _changes(item, runs, texts.to_pylist(), counts, label_of, labels)
+    return Spelling(labels, label_of_text)
+
+
+def _as_yes_and_no(texts: list[str], counts: Array, deciding: Array) -> list[str] | None:
+    """Where the ``deciding`` texts all mean yes or no, every such text as the commonest pair of words."""
+    if not yes_or_no([text for text, decides in zip(texts, deciding, strict=True) if decides]):
+        return None
+    answers = [(yes_or_no([text]) or [None])[0] for text in texts]
+    totals: Counter[str] = Counter()
+    spelled = {}
+    for index in np.argsort(counts, kind="stable"):
+        totals[label_key(texts[index])] += counts[index]
+        spelled[label_key(texts[index])] = texts[index]
+    pair = max(YES_NO_PAIRS, key=lambda pair: sum(totals[label_key(word)] for word in pair))
+    words = {answer: spelled.get(label_key(word), word) for answer, word in zip((True, False), pair, strict=True)}
+    return [text if answer is None else words[answer] for text, answer in zip(texts, answers, strict=True)]
+
+
+def where_written(runs: list[Run], text: str) -> str:
+    """The first column that holds ``text``, with its rows."""
+    for run in runs:
+        rows = run.rows[run.cells.codes == pc.index(run.cells.texts, text).as_py()]
+        if len(rows):
+            return f"“{run.reading.sheet.name}”, column “{run.header}”, {rows_phrase(rows)}"
+    return "after merging"
+
+
+def _changes(
+    item: str, runs: list[Run], texts: list[str], counts: Array, label_of: Array, labels: list[str]
+) -> list[LogEntry]:
+    changed = [
+        f"“{text}” as {f'“{labels[label]}”' if label >= 0 else 'missing'} "
+        f"({counted(count, 'cell')}; first in {where_written(runs, text)})"
+        if index < 8
+        else text
+        for index, (text, count, label) in enumerate(
+            entry for entry in zip(texts, counts, label_of, strict=True) if entry[2] < 0 or labels[entry[2]] != entry[0]
+        )
+    ]
+    entries = [LogEntry(item, f"Read {listing(changed, 8)}.")] if changed else []
+    totals = np.bincount(label_of[label_of >= 0], counts[label_of >= 0])
+    for label, total in zip(labels, totals, strict=True):
+        if label.lower() in LOOKS_MISSING and (len(labels) < 30 or not label.isdigit()):
+            message = (
+                f"“{label}” ({counted(total, 'cell')}) counts as a label. If it means not coded, declare it missing."
+            )
+            entries.append(LogEntry(item, message, check=True))
+    for slip, label in near_misses(labels, totals.tolist())[:20]:
+        message = f"“{slip}” ({where_written(runs, slip)}) may be a slip for “{label}”. They stay apart until merged."
+        entries.append(LogEntry(item, message, check=True))
+    known = {label.casefold() for label in labels}
+    for mark in ";|,":
+        if cell := next(
+            (c for c in labels if mark in c and {p.strip() for p in c.casefold().split(mark)} <= known), None
+        ):
+            if not cell[0].isdigit() or mark != ",":
+                entries.append(
+                    LogEntry(item, f"“{cell}” counts as one label. If it is several, split at “{mark}”.", True)
+                )
+    return entries

@@ -1,0 +1,152 @@
+"""A grid of text cells, held column by column as codes into the distinct texts."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reliability_core.arrays import Array
+from reliability_core.labels import MISSING, Texts, as_texts, to_numpy
+
+PADDING = " \t\r\n\v\f\u00a0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    codes: Array
+    texts: Texts  # distinct and trimmed; some may be unused
+    declared: tuple[str, ...] = ()  # labels in order, where the format carries them
+
+    @classmethod
+    def coded(cls, codes: Array, texts: Any) -> "Column":
+        """From texts that may repeat or be padded."""
+        distinct = pc.dictionary_encode(pc.utf8_trim(as_texts(texts).cast(pa.large_string()), PADDING))
+        if len(distinct.dictionary) < len(texts):
+            codes = to_numpy(distinct.indices)[codes]
+        return cls(codes, distinct.dictionary)
+
+    @classmethod
+    def of_texts(cls, cells: Any, absent: str = "") -> "Column":
+        """From an Arrow array of strings, whose nulls read as ``absent``."""
+        encoded = pc.dictionary_encode(cells, null_encoding="encode")
+        if isinstance(encoded, pa.ChunkedArray):
+            encoded = encoded.combine_chunks()
+        codes, texts = to_numpy(encoded.indices), encoded.dictionary.cast(pa.large_string())
+        if not texts.null_count and pc.utf8_trim(texts, PADDING).equals(texts):
+            return cls(codes, texts)
+        return cls.coded(codes, texts.fill_null(absent))
+
+    @classmethod
+    def of_values(cls, values: Any, absent: str = "") -> "Column":
+        """From a pandas column or a sequence of Python values."""
+        series = values if isinstance(values, pd.Series) else pd.Series(values, dtype=object)
+        if isinstance(series.dtype, pd.CategoricalDtype):
+            categories = cls.of_values(series.cat.categories.to_series())
+            texts = categories.cells()
+            column = cls.coded(series.cat.codes.to_numpy(np.int32) % (len(texts) + 1), [*texts, absent])
+            return replace(column, declared=tuple(texts) if series.cat.ordered else ())
+        if isinstance(series.dtype, pd.StringDtype):
+            return cls.of_texts(pa.array(series), absent)
+        if series.dtype.kind in "iu" and not series.hasnans and series.is_monotonic_increasing and series.is_unique:
+            return cls(np.arange(len(series), dtype=np.int32), pa.array(series).cast(pa.large_string()))
+        try:
+            codes, distinct = pd.factorize(series)
+        except TypeError:  # lists and dicts
+            codes, distinct = pd.factorize(series.map(cell_text))
+        if distinct.dtype.kind in "iu":
+            texts = pa.array(distinct).cast(pa.large_string())
+        else:
+            texts = as_texts(map(cell_text, distinct.tolist()))
+        codes = np.where(codes < 0, len(texts), codes).astype(np.int32)
+        return cls.coded(codes, pa.concat_arrays([texts, as_texts([absent])]))
+
+    @classmethod
+    def constant(cls, text: str, length: int) -> "Column":
+        return cls(np.broadcast_to(np.int32(0), length), as_texts([text]))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def cells(self, rows: Any = slice(None)) -> list[str]:
+        return self.texts.take(np.ascontiguousarray(self.codes[rows])).to_pylist()
+
+    def take(self, rows: Any) -> "Column":
+        codes = self.codes[rows]
+        if len(self.texts) <= 2 * len(codes):
+            return replace(self, codes=codes)
+        used, codes = np.unique(codes, return_inverse=True)
+        return replace(self, codes=codes, texts=self.texts.take(used))
+
+    @cached_property
+    def counts(self) -> Array:
+        return np.bincount(self.codes, minlength=len(self.texts))
+
+    @cached_property
+    def blank_texts(self) -> Array:
+        return to_numpy(pc.binary_length(self.texts)) == 0
+
+    @cached_property
+    def missing_texts(self) -> Array:
+        missing = np.zeros(len(self.texts), bool)
+        short = np.flatnonzero(to_numpy(pc.binary_length(self.texts)) <= max(map(len, MISSING)))
+        missing[short] = to_numpy(pc.is_in(self.texts.take(short), as_texts(MISSING)))
+        return missing
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, float):  # 15 digits, as a spreadsheet shows it
+        return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+    if isinstance(value, list | tuple | set | np.ndarray):
+        return "; ".join(map(cell_text, value))
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    return "" if value is None else str(value).encode(errors="replace").decode()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One worksheet, text file or DataFrame. Without ``header``, the header is somewhere among the rows."""
+
+    file: str
+    columns: Sequence[Column]
+    worksheet: str = ""
+    header: Sequence[str] | None = None
+    encoding: str = ""
+    delimiter: str = ""
+    in_memory: bool = False
+    notes: tuple[str, ...] = ()
+    split: str | None = None  # the separator, where the format itself allows several labels
+    # Fields in most rows of a text file, and in each row (from 0) that has another number.
+    usual_fields: int = 0
+    odd_fields: dict[int, int] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return f"{self.file} [{self.worksheet}]" if self.worksheet else self.file
+
+    @property
+    def stem(self) -> str:
+        return self.file if self.in_memory else PurePosixPath(self.file).stem
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def rows(self, which: Any) -> list[list[str]]:
+        return [list(row) for row in zip(*(column.cells(which) for column in self.columns), strict=True)]
+
+
+def table_of_frame(name: str, frame: pd.DataFrame, absent: str = "", **details: Any) -> Table:
+    if any(frame.index.names) or frame.index.dtype.kind not in "iu":
+        names = [level or f"id {number + 1}" for number, level in enumerate(frame.index.names)]
+        if not set(names) & set(frame.columns):
+            frame = frame.reset_index(names=names)
+    header = [" / ".join(filter(None, map(str, name))) if isinstance(name, tuple) else str(name) for name in frame]
+    columns = [Column.of_values(values, absent) for _, values in frame.items()]
+    return Table(name, columns, header=header, **details)

@@ -1,0 +1,97 @@
+"""Where a coder only ticks, an empty cell means no."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from reliability_core.arrays import Array
+from reliability_core.errors import InputError, Remedy
+from reliability_core.labels import yes_or_no
+from reliability_core.sheets.runs import Run
+from reliability_core.sheets.table import Column
+from reliability_core.wording import counted
+
+BLANK, NO, YES, OTHER = range(4)
+IMPLIED_NO = "no"
+
+
+def fill_in_ticks(by_item: dict[str, list[Run]], coders: list[str], models: set[int]) -> None:
+    """Replace the empty cells of coders who tick. A model's empty cell is a failure to answer, never a no."""
+    kinds = {}
+    for runs in by_item.values():
+        own = {run: _kinds(run.cells) for run in runs}
+        if all(kind is not None for kind in own.values()):
+            kinds |= {
+                run: kind for run, kind in own.items() if kind is not None and not run.reading.sheet.table.in_memory
+            }
+    if not any(run.cells.counts[kind == BLANK].any() for run, kind in kinds.items()):
+        return
+    by_file: dict[str, Array] = defaultdict(lambda: np.zeros((len(coders), 4)))
+    by_sheet: dict[str, list[Run]] = defaultdict(list)
+    for run, kind in kinds.items():
+        np.add.at(by_file[run.reading.sheet.table.file], (run.coder, kind[run.cells.codes]), 1)
+        by_sheet[run.reading.sheet.name].append(run)
+    filled = {}
+    for runs in by_sheet.values():
+        counts = by_file[runs[0].reading.sheet.table.file]
+        ticks = _who_ticks(runs, kinds, counts, coders, models)
+        n_filled = 0
+        for run in runs:
+            implied = ticks[run.coder] & (kinds[run][run.cells.codes] == BLANK)
+            if implied.any():
+                codes = np.where(implied, len(run.cells.texts), run.cells.codes)
+                cells = Column.coded(codes, [*run.cells.texts.to_pylist(), IMPLIED_NO])
+                filled[run] = replace(run, cells=cells)
+                n_filled += implied.sum()
+        if n_filled:
+            runs[0].reading.sheet.note(f"Read {counted(n_filled, 'empty cell')} as “no”: only ticks are written.", True)
+    for item, runs in by_item.items():
+        by_item[item] = [filled.get(run, run) for run in runs]
+
+
+def _kinds(cells: Column) -> Array | None:
+    """What each text of a yes/no column means, or None for any other column."""
+    present = np.flatnonzero((cells.counts > 0) & ~cells.missing_texts)
+    answers = yes_or_no(cells.texts.take(present).to_pylist()) if len(present) < 30 else None
+    if answers is None:
+        return None
+    kinds = np.where(cells.blank_texts, BLANK, OTHER)
+    kinds[present] = np.where(answers, YES, NO)
+    return kinds
+
+
+def _who_ticks(runs: list[Run], kinds: dict[Run, Array], counts: Array, coders: list[str], models: set[int]) -> Array:
+    reading = runs[0].reading
+    here = np.zeros(len(coders), bool)
+    for run in runs:
+        here[run.coder] = True
+    if reading.options.blanks:
+        return here & (reading.options.blanks == "no")
+    ticks = here & (counts[:, YES] > 0) & (counts[:, NO] == 0) & (counts[:, BLANK] > 0)
+    ticks[list(models)] = False
+    writes_no = here & (counts[:, NO] > 0)
+    if not ticks.any() or counts[writes_no, BLANK].any():
+        return np.zeros(len(coders), bool)
+    if writes_no.any():
+        _ask(runs[0], f"“{coders[np.argmax(ticks)]}” never writes “no”, though “{coders[np.argmax(writes_no)]}” does")
+    for coder in np.flatnonzero(ticks):
+        own = [(run.rows[run.coder == coder], kinds[run][run.cells.codes[run.coder == coder]]) for run in runs]
+        rows = np.unique(np.concatenate([rows for rows, _ in own]))
+        marked = np.unique(np.concatenate([rows[kind == YES] for rows, kind in own]))
+        after = np.count_nonzero(rows > marked.max(initial=0))
+        # So long a stretch without a mark would be very unlikely at the rate before it.
+        if len(marked) > 2 and after >= len(rows) / 5 and (1 - len(marked) / (len(rows) - after + 1)) ** after < 0.001:
+            _ask(runs[0], f"the marks of “{coders[coder]}” stop at row {marked[-1]}, with {after:,} rows to go")
+    return ticks
+
+
+def _ask(run: Run, why: str) -> None:
+    name = run.reading.sheet.name
+    raise InputError(
+        f"“{name}”: {why}. Does an empty cell mean no, or not coded? Say which with --blanks no or --blanks missing.",
+        [
+            Remedy("An empty cell means no", {"blanks": "no"}, name),
+            Remedy("An empty cell means not coded", {"blanks": "missing"}, name),
+        ],
+    )

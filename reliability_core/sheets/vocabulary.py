@@ -1,0 +1,71 @@
+"""What the name of a column, file or worksheet says about its role."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+
+@lru_cache(maxsize=1 << 14)
+def words(name: str) -> str:
+    """The name as lower-case words without accents: ``CoderID_2`` gives ``coder id 2``."""
+    plain = "".join(letter for letter in unicodedata.normalize("NFKD", name) if not unicodedata.combining(letter))
+    return " ".join(re.findall(r"[^\W\d_]+|\d+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain).lower()))
+
+
+class Names:
+    """Names that are, or with ``anywhere`` contain, one of the given words."""
+
+    def __init__(self, alternatives: str, anywhere: bool = False) -> None:
+        self.pattern = re.compile(rf"(?:^| )(?:{alternatives})(?: |$)" if anywhere else rf"^(?:{alternatives})$")
+
+    def __contains__(self, name: str) -> bool:
+        return bool(self.pattern.search(words(name)))
+
+
+_CODER = (
+    "coder|rater|annotator|judge|observer|reviewer|worker|labell?er|grader|assessor|evaluator|scorer|analyst|"
+    "codeur|codeerder|codificadora?|anotadora?|avaliadora?|evaluadora?|juiz|juez|[ck]odierer|beoordelaar"
+)
+_MODEL = r"llm|\w*gpt|model|modelo|claude|gemini|gemma|llama|mistral|mixtral|qwen|deepseek|\w*bert|predicted|prediction"
+_DERIVED = "majority|consensus|agree|agreed|agreement|disagree|disagreement|unanimous|maioria|consenso|concordancia"
+
+ID = Names(r"(?:.+ )?(?:id|uuid|identifier|identificador)(?: .+)?|(?:doc|user|text|unit|case|tweet|task|item)id")
+UNIT = Names(
+    "(?:unit|doc|document|documento|case|caso|subject|participant|respondent|patient|segment|excerpt|interview|essay|"
+    "article|sentence|paragraph|turn|utterance|task|file|filename|url|key|unidade|unidad)(?: (?:no|nr|number|name))?"
+)
+ROW_NUMBER = Names(r"|#|row|row (?:no|number)|index|unnamed \d+|x|linha")
+CODER_COLUMN = Names(
+    rf"(?:{_CODER}|user|model)(?: (?:name|email))?|(?:{_CODER}) id|id (?:{_CODER})|(?:coded|completed) by"
+)
+ITEM_COLUMN = Names("(?:item|variable|question|theme|criterion|dimension|attribute|variavel|pergunta|tema)(?: name)?")
+LABEL_COLUMN = Names(
+    "(?:human |model |llm |predicted )?(?:labels?|category|categoria|codes?|codigo|value|valor|rating|score|answer|"
+    "annotation|class|judge?ment|prediction|rotulo)"
+)
+TEXT = Names("text|texto|tekst|content|passage|excerpt|sentence|transcript|tweet|body|quote|headline|data", True)
+CONTEXT = Names(
+    rf"(?:.+ )?(?:notes?|comments?|remarks?|memo|notas?|observac\w+|comentarios?|rationale|reasoning|explanation|"
+    rf"justification|timestamp|{_DERIVED})(?: .+)?|(?:.+ )?(?:text|date|url|count)|(?:date|day in|n|text) .+|"
+    "texto|tekst|title|time|day|year|month|week|duration|length|page|pagina|source|outlet|group|batch|round|wave|"
+    "site|age|gender|sex|condition|language|country|draw|match|same|diff|difference|final|final (?:code|label)|"
+    "mean|average|median|mode|total|sum|human target|obs|confidence|lead time|created at|updated at"
+)
+DERIVED = Names(_DERIVED, True)
+EXPLANATION = Names(f"rationale|reasoning|explanation|justification|notes?|comments?|answer|output|{_MODEL}", True)
+CODER_NAME = Names(rf"{_CODER}|{_MODEL}|human|humano|expert|gold|student", True)
+ITEM_NAME = Names(r"(?:q|v|var|item|question|theme|tema|variable|criterion|topic) \d+.*")
+MODEL_NAME = Names(_MODEL, True)
+REFERENCE_NAME = Names("gold|truth|reference|gabarito|adjudicated", True)
+PROBABILITY = Names("p|probs?|probability|probabilities|proba|logprobs?|logp|log|conf|confidence|renorm", True)
+TOTAL = Names(
+    "(?:grand |column |row )?(?:totals?|totais|totaal|sum|soma|summe|mean|average|media|count|all)(?: [a-z]+)?"
+)
+NOT_RATINGS = Names(
+    r"(?:.+ )?(?:instructions?|instrucoes|read ?me|legend|summary)(?: .+)?|notes|about|info|help|guide|lists?|results"
+)
+CODEBOOK = Names("code ?book|coding scheme|livro de codigos", True)
+DEFINITION = Names("definitions?|description|meaning|definicao|descricao")
+
+# Written into the coding sheets of a draw that is no random sample.
+DRAW_COLUMN, TARGETED_DRAW = "draw", "targeted, not random"

@@ -1,0 +1,151 @@
+"""Line up a model's answers with a reference and with the humans, keeping its failures in view."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from reliability_core.arrays import Array, is_used
+from reliability_core.labels import yes_or_no
+from reliability_core.measures.pairs import two_coder_panel
+from reliability_core.measures.registry import Panel
+from reliability_core.ratings import Item, Probabilities
+
+FAILED = "(no usable answer)"
+REFUSAL = re.compile(
+    r"\b(sorry|cannot|can.?t|unable|refus\w*|declin\w*|as an ai|not able|won.?t|error|timeout|blocked|filtered|"
+    r"invalid|failed)\b|^(none|null|n/a)$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """One model on one item. The arrays run over all units and hold codes on ``item.scale``, or -1."""
+
+    item: Item  # the humans' ratings
+    model: Array  # with failures as wrong labels
+    truth: Array
+    refused: Array
+    unlisted: Array
+    blank: Array  # coded by a human or the reference, but not by the model
+    wrong: Array  # the label that stands for a failure on each unit
+    probabilities: Probabilities | None
+    soft_truth: Probabilities | None
+
+    @cached_property
+    def scored(self) -> Array:
+        return np.flatnonzero((self.model >= 0) & (self.truth >= 0))
+
+    @cached_property
+    def panel(self) -> Panel:
+        """The reference as the first coder and the model as the second."""
+        return self.panel_on(self.scored)
+
+    def panel_on(self, units: Array, weight: str = "unweighted") -> Panel:
+        return two_coder_panel(self.item, self.truth[units], self.model[units], units, weight)
+
+    @property
+    def is_ordered(self) -> bool:
+        return self.item.scale.level != "nominal"
+
+    @property
+    def yes_label(self) -> str | None:
+        """The label for yes, on a yes/no item."""
+        labels = [label for label in self.item.scale.labels if label != FAILED]
+        sides = yes_or_no(labels) or []
+        return labels[sides.index(True)] if any(sides) else None
+
+    @cached_property
+    def judged(self) -> Array:
+        return (self.truth >= 0) | is_used(self.item.unit, len(self.truth))
+
+    @property
+    def was_asked(self) -> bool:
+        """A model that answered most of the humans' units was given them all; one that answered few, a sample."""
+        return bool(2 * self.blank.sum() <= self.judged.sum())
+
+    @cached_property
+    def skips_hard_units(self) -> bool:
+        """Whether the humans agree clearly less (one-sided 1%) on the units that the model left blank."""
+        item = self.item.pairable()
+        units = np.flatnonzero(item.ratings_per_unit)
+        agreement = np.bincount(item.unit, item.share_matching())[units] / item.ratings_per_unit[units]
+        skipped, answered = agreement[self.blank[units]], agreement[~self.blank[units]]
+        if min(len(skipped), len(answered)) < 2:
+            return False
+        return bool(
+            answered.mean() - skipped.mean() > 2.33 * agreement.std() * np.sqrt(1 / len(skipped) + 1 / len(answered))
+        )
+
+    def with_model_as(self, coder: int) -> Item:
+        """The humans' ratings and the model's as one item."""
+        item, units = self.item, np.flatnonzero((self.model >= 0) & self.judged)
+        added = {"unit": units, "coder": np.full(len(units), coder), "label": self.model[units]}
+        return replace(item, **{name: np.concatenate([getattr(item, name), codes]) for name, codes in added.items()})
+
+    def with_blanks_wrong(self) -> "Answers":
+        if not self.blank.any():
+            return self
+        return _with_failure_label(replace(self, model=np.where(self.blank, self.wrong, self.model)))
+
+
+def line_up(item: Item, n_units: int, humans: list[int], reference: int | None, model: int) -> Answers:
+    """A failure matches no label; on an ordered scale it is the label farthest from the humans'."""
+    judges = [*humans, *([] if reference is None else [reference])]
+    item = item.of_coders([*judges, model]).rescaled()
+    scale, judged = item.scale, item.of_coders(judges)
+    known = is_used(judged.label, len(scale))
+    known[: scale.n_declared] = True
+    is_refusal = ~known & np.array(
+        [not own and bool(REFUSAL.search(text)) for own, text in zip(known, scale.labels, strict=True)], bool
+    )
+    is_unlisted = ~known & ~is_refusal
+    if scale.level != "nominal":
+        is_unlisted &= np.isnan(scale.scores)
+    elif not scale.n_declared:  # with no codebook, a label that no human used may still be a real one
+        sides = yes_or_no([scale.labels[code] for code in np.flatnonzero(known)[:31]]) or []
+        is_unlisted &= len(set(sides)) == 2
+
+    given = item.labels_by(model, n_units)
+    refused, unlisted = (np.append(kind, False)[given] for kind in (is_refusal, is_unlisted))
+    usable = np.flatnonzero(~is_refusal & ~is_unlisted)
+    recode = np.full(len(scale) + 1, -1, np.int32)
+    recode[usable] = np.arange(len(usable))
+    labels, scores = tuple(scale.labels[code] for code in usable), scale.scores[usable]
+    blank = is_used(judged.unit, n_units) & (given < 0)
+    truth = np.full(n_units, -1) if reference is None else recode[item.labels_by(reference, n_units)]
+    wrong = np.full(n_units, len(labels))
+    if scale.level != "nominal" and len(labels):
+        replace(scale, labels=labels, scores=scores).require_order(item.name)
+        total = np.bincount(judged.unit, scale.scores[judged.label], n_units)
+        is_high = total > np.bincount(judged.unit, minlength=n_units) * (scores.min() + scores.max()) / 2
+        wrong = np.where(is_high, scores.argmin(), scores.argmax())
+    scale = replace(scale, labels=labels, scores=scores, n_declared=len(labels))
+    own = item.of_coders(humans)
+    answers = np.where(refused | unlisted, wrong, recode[given])
+    soft = None if reference is None or (truth >= 0).any() else item.probabilities.get(reference)
+    probabilities = item.probabilities.get(model)
+    result = Answers(
+        replace(own, scale=scale, label=recode[own.label]),
+        answers,
+        truth,
+        refused,
+        unlisted,
+        blank,
+        wrong,
+        probabilities,
+        soft,
+    )
+    return _with_failure_label(result)
+
+
+def _with_failure_label(answers: Answers) -> Answers:
+    scale = answers.item.scale
+    if answers.model.max(initial=0) < len(scale):
+        return answers
+    scale = replace(
+        scale, labels=(*scale.labels, FAILED), scores=np.append(scale.scores, np.nan), n_declared=len(scale) + 1
+    )
+    return replace(answers, item=replace(answers.item, scale=scale))
