@@ -23,6 +23,8 @@ _HOMES = {
     "weakest_items": "meeting.agenda",
     "confused_labels": "meeting.agenda",
     "split_units": "meeting.agenda",
+    "Cell": "meeting.units",
+    "units_in_cell": "meeting.units",
     "coder_summary": "meeting.coders",
     "label_use": "meeting.coders",
     "drift": "meeting.coders",
@@ -36,6 +38,8 @@ _HOMES = {
     "coding_workbooks": "output.coding_sheets",
     "report": "output.report",
     "Project": "project",
+    "Study": "project",
+    "load_sample": "samples",
     "open_project": "output.project_file",
     "save_project": "output.project_file",
 }

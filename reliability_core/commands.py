@@ -119,13 +119,13 @@ def _agreement(arguments: Namespace) -> None:
 
 
 def _reference(arguments: Namespace) -> None:
-    from reliability_core.output.agreement_views import verdict
+    from reliability_core.output.reference_views import ceiling
     from reliability_core.reference.collapse import compare_methods
 
     project = _project(arguments)
     require_overlap(project.ratings)
     reference = project.reference()
-    _tell([f"The ceiling: {verdict(project.agreement(), 'krippendorff')[0]}", *reference.notes()])
+    _tell([*ceiling(project.agreement()), *reference.notes()])
     if arguments.table == "methods":
         return _write(compare_methods(project.ratings, project.settings.target), arguments)
     _write(reference.to_frame() if arguments.table == "reference" else reference.blanks()[["id", "item"]], arguments)

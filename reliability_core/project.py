@@ -7,9 +7,12 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+import pandas as pd
+
+from reliability_core.labels import name_key
 from reliability_core.errors import InputError, require_choice
 from reliability_core.measures.result import Agreement, measure
-from reliability_core.meeting.decisions import Decision, apply_decisions, decide
+from reliability_core.meeting.decisions import Decision, apply_decisions, decide, review_decisions, with_merges
 from reliability_core.ratings import Ratings
 from reliability_core.reference.collapse import Reference, collapse
 from reliability_core.sheets.files import SourceFile
@@ -137,6 +140,20 @@ class Project:
     def undo(self) -> "Project":
         return replace(self, decisions=self.decisions[:-1])
 
+    def withdraw(self, id: str, item: str) -> "Project":
+        """Without any decision on this unit and item."""
+        kept = (each for each in self.decisions if (each.id, name_key(each.item)) != (id, name_key(item)))
+        return replace(self, decisions=tuple(kept))
+
+    @cached_property
+    def _merged_decisions(self) -> list[Decision]:
+        return [with_merges(each, self.study.reader.options.merges_of(each.item)) for each in self.decisions]
+
+    @cached_property
+    def review(self) -> pd.DataFrame:
+        """The decisions that hold, and whether their ratings have changed since."""
+        return review_decisions(self.study.ratings, self._merged_decisions)
+
     @cached_property
     def shown_names(self) -> dict[str, str]:
         """With names hidden, a letter for each human, in an order that follows neither names nor columns."""
@@ -224,7 +241,7 @@ class Project:
             lambda: collapse(ratings, settings.method, settings.target),
         )
         key = ("reference", votes, tuple(map(id, self.decisions)))
-        return self.once(key, lambda: (apply_decisions(votes, self.study.ratings, self.decisions), self.decisions))[0]
+        return self.once(key, lambda: (apply_decisions(votes, self.study.ratings, self._merged_decisions), self.decisions))[0]
 
     def reference(self) -> Reference:
         """The chosen coders collapsed, with the team's decisions in place of votes."""

@@ -48,6 +48,15 @@ def decide(ratings: Ratings, id: object, item: str | None, label: object, note: 
     return Decision(ratings.units[unit], own.name, chosen, note, said)
 
 
+def with_merges(decision: Decision, merges: Mapping[str, str]) -> Decision:
+    """The decision in the labels that the data has after merging or renaming."""
+    if not merges:
+        return decision
+    new = {label_key(old): label for old, label in merges.items()}
+    said = {coder: new.get(label_key(label), label) for coder, label in decision.ratings.items()}
+    return replace(decision, label=new.get(label_key(decision.label), decision.label), ratings=said)
+
+
 def _unit_codes(ratings: Ratings, ids: list[str]) -> Array:
     codes = ratings.units.get_indexer(pd.Index(ids, dtype="str"))
     if (codes < 0).any():  # a corrected sheet may write 007 as 7

@@ -197,7 +197,3 @@ def score_charts(first: str, second: str, one: Array, other: Array) -> tuple[Plo
     return scatter, Plot(
         "Bland-Altman plot", "Mean of the two scores", f"{second} minus {first}", points, told, y_marks=marks
     )
-
-
-def coverage_chart(overlap: pd.DataFrame) -> Heatmap:
-    return Heatmap("Units that each two coders share; the diagonal is each coder's own", overlap)

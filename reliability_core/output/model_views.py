@@ -24,6 +24,8 @@ def model_verdict(result: Validation, model: str) -> tuple[str, str]:
     row, rows = result.verdict(model, result.headline_item), _verdicts(result, model)
     scope = "" if len(rows) == 1 else " overall" if row["item"] == "(overall)" else f" on “{row['item']}”"
     answer = f"{model}: {row['verdict']}{scope}." if row["verdict"] == UNKNOWN else f"{model} {row['verdict']}{scope}."
+    if len(result.humans) < 2:
+        return _against_one_coding(result, model, scope)
     grounds = [row["reason"]]
     if not np.isnan(row["gap"]):
         gap = with_interval(row["gap"], row["ci_lower"], row["ci_upper"], result.resampling.conf_level)
@@ -32,6 +34,16 @@ def model_verdict(result: Validation, model: str) -> tuple[str, str]:
         )
         grounds.insert(0, f"{alphas}, a gap of {gap} on {counted(row['n_units'], 'unit')}.")
     return answer, " ".join(grounds)
+
+
+def _against_one_coding(result: Validation, model: str, scope: str) -> tuple[str, str]:
+    score = _main_scores(result, model).set_index("item").loc[result.headline_item]
+    kappa = with_interval(score.estimate, score.ci_lower, score.ci_upper, result.resampling.conf_level)
+    return (
+        f"{model} against {result.reference_description}{scope}: kappa is {kappa}.",
+        f"There is {UNKNOWN} whether it can stand in for a human: humans disagree too, and it takes a second human "
+        "to see by how much. Have someone else code 30 or more of these units.",
+    )
 
 
 def verdicts_table(result: Validation, models: list[str]) -> Table:

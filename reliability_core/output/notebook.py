@@ -7,6 +7,7 @@ from typing import Any
 from reliability_core.measures.result import Agreement
 from reliability_core.output import agreement_views, model_views, sections
 from reliability_core.output.document import Figure, Table
+from reliability_core.output.html_table import html_table
 from reliability_core.validation.result import Validation
 
 
@@ -20,8 +21,6 @@ class Summary:
         return "\n\n".join(["\n".join(self.sentences), *(table.text() for table in self.tables)])
 
     def html(self) -> str:
-        from reliability_core.output.web_page import html_table
-
         parts = [*(f"<p>{escape(sentence)}</p>" for sentence in self.sentences), *map(html_table, self.tables)]
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 

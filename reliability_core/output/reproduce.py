@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from reliability_core import __version__
+from reliability_core.corrections import PASTED_PREFIX
 from reliability_core.output.document import Table
 from reliability_core.project import Project, Settings
 
-PROJECT_NAME, PASTED_PREFIX = "study.intercoder", "pasted table"
+PROJECT_NAME = "study.intercoder"
 
 
 def _settings_in_force(project: Project) -> dict[str, Any]:

@@ -4,11 +4,13 @@ import pandas as pd
 
 from reliability_core.errors import MAX_LABELS, InputError
 from reliability_core.measures.result import Agreement
-from reliability_core.meeting.agenda import describe_units, split_units
+from reliability_core.meeting.agenda import split_units
+from reliability_core.meeting.units import describe_units
 from reliability_core.meeting.rounds import compare_rounds
 from reliability_core.output import agreement_views as views
 from reliability_core.output import meeting_views, model_views
 from reliability_core.output.document import Block, Figure, Heading, Paragraph, Table
+from reliability_core.output.reading_views import log_table
 from reliability_core.project import Project
 from reliability_core.validation.result import Validation
 
@@ -126,9 +128,4 @@ def data_tables(project: Project) -> list[Table]:
             describe_units(result.ratings, split_units(result)), "Disagreements, most split first", True
         )
     )
-    log = [(entry.source, entry.message) for entry in project.study.ratings.log]
-    log = [("", "The log is left out, because it names the coders.")] if project.settings.hide_names else log
-    return [
-        *tables,
-        Table("reading-log", "Reading log", pd.DataFrame(log, columns=["Source", "What was done"]), is_data=True),
-    ]
+    return [*tables, log_table(project.study.ratings, project.settings.hide_names)]

@@ -8,6 +8,7 @@ from plotly.offline import get_plotlyjs
 
 from reliability_core.output.charts import Heatmap
 from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table, numbered
+from reliability_core.output.html_table import html_table
 from reliability_core.output.interactive import CONFIG, to_plotly
 
 POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -26,29 +27,6 @@ td.number { white-space: nowrap }
 pre { font-size: 12px; white-space: pre-wrap; overflow-wrap: anywhere; background: #f4f4f4; padding: .6rem }
 @media print { body { margin: 0; padding: 0; font-size: 11pt } }
 """
-
-
-def html_table(table: Table) -> str:
-    cells, kinds = table.cells(), [' class="number"' if is_number else "" for is_number in table.is_numeric()]
-    shades = table.shades() if table.is_matrix else None
-    rows = [
-        "".join(f'<th scope="col"{kind}>{escape(name)}</th>' for name, kind in zip(cells.columns, kinds, strict=True))
-    ]
-    for index, row in enumerate(cells.itertuples(index=False)):
-        fills = (
-            [f' style="background:#{fill};color:{"#fff" if dark else "#000"}"' for fill, dark in shades[index]]
-            if shades
-            else []
-        )
-        styles = ["", *fills] if fills else [""] * len(row)
-        rows.append(
-            "".join(
-                f"<td{kind}{style}>{escape(cell)}</td>" for cell, kind, style in zip(row, kinds, styles, strict=True)
-            )
-        )
-    body = "".join(f"<tr>{row}</tr>" for row in rows[1:])
-    note = f'<p class="note"><i>Note.</i> {escape(table.note)}</p>' if table.note else ""
-    return f"<table><thead><tr>{rows[0]}</tr></thead><tbody>{body}</tbody></table>{note}"
 
 
 def web_page(title: str, blocks: list[Block]) -> str:

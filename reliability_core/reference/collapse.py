@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from reliability_core.arrays import Array
 from reliability_core.errors import InputError, ReferenceWarning, require_choice
 from reliability_core.labels import label_key
 from reliability_core.measures.checks import require_overlap, require_shared_labels
@@ -91,6 +92,12 @@ class Reference:
             for name, item in self.items.items()
         ]
         return pd.concat(parts, ignore_index=True)
+
+    def units_in_cell(self, item: str, coder: str, label: str, given: str) -> Array:
+        """The units that have ``label`` here, and ``given`` from the coder."""
+        own, votes = self.items[item], self.ratings.item(item)
+        said = votes.labels_by(self.ratings.coder_codes(coder)[0], len(self.ratings.units))[own.units]
+        return own.units[(own.label == own.labels.index(label)) & (said == votes.scale.code_of(given))]
 
     def notes(self) -> list[str]:
         share = f"{self.n_blank:,} of {counted(self.n_rows, 'row')}"

@@ -1,12 +1,13 @@
 """Work out what a coder's columns of probabilities are the probabilities of."""
 
 from collections import defaultdict
+from itertools import permutations
 
 import numpy as np
 
 from reliability_core.arrays import Array
 from reliability_core.errors import InputError
-from reliability_core.labels import find_label
+from reliability_core.labels import find_label, yes_or_no
 from reliability_core.ratings import Probabilities
 from reliability_core.scale import Scale
 from reliability_core.sheets import vocabulary
@@ -50,13 +51,23 @@ def _targets(run: Run, at: Array, label: Array, values: Array, scale: Scale) -> 
             f"Read {quoted([headers[index] for index in named])} as the probabilities of {quoted(named.values())}."
         )
         return tuple(named.values()), list(named)
-    chosen, yes = values[:, 0], scale.yes
-    # The chosen one of two answers is never the less likely, so low values must be the probability of yes.
-    if yes is not None and (chosen[(label >= 0) & (label != yes)] < 0.5).sum() > (label != yes).sum() / 2:
-        sheet.note(f"Read “{headers[0]}” as the probability of “{scale.labels[yes]}” for “{run.item}”.")
-        return (scale.labels[yes],), [0]
+    # The chosen one of two answers is never the less likely, so low values must be the probability of the other.
+    for answer, other in permutations(_two_answers(scale), 2):
+        stated = values[(label == answer) & ~np.isnan(values[:, 0]), 0]
+        if 2 * (stated < 0.5).sum() > len(stated):
+            sheet.note(f"Read “{headers[0]}” as the probability of “{scale.labels[other]}” for “{run.item}”.")
+            return (scale.labels[other],), [0]
     sheet.note(f"Read “{headers[0]}” as the probability of the answer given for “{run.item}”.")
     return (), [0]
+
+
+def _two_answers(scale: Scale) -> tuple[int, ...]:
+    """The two labels of a binary item, whatever refusals stand beside them."""
+    if (scale.n_declared or len(scale)) == 2:
+        return 0, 1
+    sides = {side[0]: code for code, label in enumerate(scale.labels[:30]) if (side := yes_or_no([label]))}
+    is_numbered = np.isfinite(scale.scores).sum() > 2
+    return (sides[False], sides[True]) if len(sides) == 2 and not scale.n_declared and not is_numbered else ()
 
 
 def _label_in(header: str, run: Run, scale: Scale) -> str | None:

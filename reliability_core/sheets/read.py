@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.arrays import is_used
-from reliability_core.errors import InputError, require_choice
+from reliability_core.errors import InputError, Remedy
 from reliability_core.labels import name_key
 from reliability_core.ratings import LogEntry, Ratings
 from reliability_core.sheets import reshape, vocabulary
@@ -217,4 +217,7 @@ def _require_known_items(ratings: Ratings, options: ReadOptions) -> None:
     known = set(map(name_key, ratings.items))
     for name in [*options.levels, *(options.labels if isinstance(options.labels, Mapping) else ())]:
         if name_key(name) not in known and options.items is None:
-            require_choice("item", name, list(ratings.items))
+            raise InputError(
+                f"A level or an order is set for “{name}”, but the items are {quoted(ratings.items, 20)}. Correct it.",
+                [Remedy("Forget all levels and orders", {"levels": None, "labels": None})],
+            )

@@ -1,0 +1,87 @@
+"""Changes to a study's files and to how they are read. Each gives a new study."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from reliability_core.errors import InputError
+from reliability_core.labels import label_key, name_key
+from reliability_core.project import Study
+from reliability_core.sheets.files import SourceFile
+from reliability_core.sheets.options import with_options
+
+PASTED_PREFIX = "pasted table"
+
+
+def corrected(study: Study, changes: Mapping[str, Any], table: str | None = None) -> Study:
+    """With reading options for one table or for all. None takes an option back."""
+    options = study.options
+    for name in options.get("tables", ()) if table is None else ():
+        options = with_options(options, dict.fromkeys(changes), name)
+    return Study(study.files, with_options(options, changes, table))
+
+
+def with_files(study: Study, files: Sequence[SourceFile]) -> Study:
+    """A file takes the place of one of the same name, unless both come at once."""
+    by_name, arrived = {file.name: file for file in study.files}, set()
+    for file in files:
+        name = file.name
+        while name in arrived and by_name[name].data != file.data:
+            name = f"another {name}"
+        arrived.add(name)
+        by_name[name] = file if name == file.name else SourceFile(name, file.data)
+    return Study(tuple(by_name.values()), study.options)
+
+
+def without_file(study: Study, name: str) -> Study:
+    files = tuple(file for file in study.files if file.name != name)
+    tables = study.options.get("tables", {})
+    kept = {key: own for key, own in tables.items() if key != name and not key.startswith((f"{name} [", f"{name}/"))}
+    return Study(files, with_options(study.options, {"tables": kept or None})) if files else Study()
+
+
+def pasted_file(study: Study, text: str) -> SourceFile:
+    if not text.strip():
+        raise InputError("Nothing was pasted. Copy the cells with their header, and paste them into the box.")
+    taken = {file.name for file in study.files}
+    names = (f"{PASTED_PREFIX} {number}.txt" for number in range(1, len(taken) + 2))
+    return SourceFile(next(name for name in names if name not in taken), text.encode("utf-8-sig", "replace"))
+
+
+def with_coder_renamed(study: Study, coder: str, name: str) -> Study:
+    if not (name := name.strip()):
+        raise InputError(f"“{coder}” needs a name. Type one.")
+    changes: dict[str, Any] = {"rename": _redirected(study.options.get("rename", {}), coder, name, name_key)}
+    for role in ("models", "references"):
+        if coder in (own := getattr(study.ratings, role)):
+            changes[role] = [name if each == coder else each for each in own]
+    return corrected(study, changes)
+
+
+def with_label_merged(study: Study, item: str, label: str, into: str) -> Study:
+    """Merge a label into another, or rename it."""
+    if not (into := into.strip()):
+        raise InputError(f"“{label}” needs a new name. Type one, or choose a label to merge it into.")
+    merges = _redirected(study.reader.options.merges_of(item), label, into, label_key)
+    merged = corrected(study, {"merge": {**study.options.get("merge", {}), item: merges}})
+    if label not in (declared := study.ratings.item(item).scale.declared):
+        return merged
+    is_listed = label_key(into) in (label_key(each) for each in declared if each != label)
+    order = [into if each == label else each for each in declared if each != label or not is_listed]
+    return corrected(merged, {"labels": _orders(study) | {item: order}})
+
+
+def _redirected(names: Mapping[str, str], old: str, new: str, key: Any) -> dict[str, str]:
+    """Whatever led to ``old`` now leads to ``new``."""
+    moved = {source: new if key(target) == key(old) else target for source, target in names.items()}
+    return moved if key(old) in map(key, moved) else moved | {old: new}
+
+
+def _orders(study: Study) -> dict[str, Sequence[object]]:
+    return {item: own for item in study.ratings.items if (own := study.reader.options.labels_of(item))}
+
+
+def with_scale(study: Study, items: Sequence[str], level: str, order: Sequence[str]) -> Study:
+    """Set the level of some items, and their labels from lowest to highest. No order leaves that to the data."""
+    orders = {item: own for item, own in (_orders(study) | dict.fromkeys(items, list(order))).items() if own}
+    levels = {**study.options.get("levels", {}), **dict.fromkeys(items, level)}
+    return corrected(study, {"levels": levels, "labels": orders or None})

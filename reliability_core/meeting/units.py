@@ -1,0 +1,49 @@
+"""The units behind a figure: those in a confusion cell, with their text and labels."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from reliability_core.arrays import Array, is_used
+from reliability_core.ratings import Ratings
+
+
+class Cell(NamedTuple):
+    """Two labels of an item, given by two ``coders`` in that order, or by any two."""
+
+    item: str
+    labels: tuple[str, str]
+    coders: tuple[str, str] | None = None
+
+
+def units_in_cell(ratings: Ratings, cell: Cell) -> Array:
+    item, found = ratings.item(cell.item), np.ones(len(ratings.units), bool)
+    needed = 2 if cell.coders is None and cell.labels[0] == cell.labels[1] else 1
+    for label, coder in zip(cell.labels, cell.coders or (None, None), strict=True):
+        gave = item.label == item.scale.code_of(label)
+        if coder is not None:
+            gave &= item.coder == ratings.coder_codes(coder)[0]
+        found &= np.bincount(item.unit[gave], minlength=len(found)) >= needed
+    return np.flatnonzero(found)
+
+
+def unit_table(ratings: Ratings, item: str, units: Array) -> pd.DataFrame:
+    """The id, the text and everybody's labels for some units of one item."""
+    own = ratings.item(item)
+    own = own.where(is_used(units, len(ratings.units))[own.unit])
+    order = np.lexsort((own.coder, own.unit))
+    said = pd.Index(ratings.coders)[own.coder[order]] + ": " + pd.Index(own.scale.labels, dtype="str")[own.label[order]]
+    ends = np.searchsorted(own.unit[order], [units, units + 1])
+    phrases = said.tolist()
+    table = pd.DataFrame({"id": ratings.units[units], "item": own.name, "text": ratings.texts(units)})
+    table["ratings"] = pd.array(["; ".join(phrases[start:end]) for start, end in ends.T], dtype="str")
+    return table if ratings.text_column else table.drop(columns="text")
+
+
+def describe_units(ratings: Ratings, table: pd.DataFrame) -> pd.DataFrame:
+    """``unit_table`` for rows that have an ``item`` and a ``unit``, in their order."""
+    if not len(table):
+        return unit_table(ratings, next(iter(ratings.items)), np.zeros(0, int))
+    parts = [unit_table(ratings, name, own.unit.to_numpy()).set_axis(own.index) for name, own in table.groupby("item")]
+    return pd.concat(parts).loc[table.index].reset_index(drop=True)

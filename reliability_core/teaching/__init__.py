@@ -1,0 +1,1 @@
+"""Lessons on agreement, worked by the same engine as the analyses."""
