@@ -20,6 +20,20 @@ def corrected(study: Study, changes: Mapping[str, Any], table: str | None = None
     return Study(study.files, with_options(options, changes, table))
 
 
+def readable(files: Sequence[SourceFile]) -> tuple[list[SourceFile], list[InputError]]:
+    """The files that open, or would with a correction, and the refusals of the rest."""
+    kept, refusals = [], []
+    for file in files:
+        try:
+            file.tables()
+        except InputError as error:
+            if not error.remedies:
+                refusals.append(error)
+                continue
+        kept.append(file)
+    return kept, refusals
+
+
 def with_files(study: Study, files: Sequence[SourceFile]) -> Study:
     """A file takes the place of one of the same name, unless both come at once."""
     by_name, arrived = {file.name: file for file in study.files}, set()
@@ -37,6 +51,15 @@ def without_file(study: Study, name: str) -> Study:
     tables = study.options.get("tables", {})
     kept = {key: own for key, own in tables.items() if key != name and not key.startswith((f"{name} [", f"{name}/"))}
     return Study(files, with_options(study.options, {"tables": kept or None})) if files else Study()
+
+
+def as_earlier_round(study: Study, files: Sequence[SourceFile]) -> Study:
+    """Other files, read with the study's codebook and corrections."""
+    books = {sheet.table.file for sheet in study.reader.codebook.sheets} - set(study.ratings.sources)
+    tables, options = study.options.get("tables", {}), dict(study.options)
+    if len(study.ratings.sources) == 1 and (own := tables.get(study.ratings.sources[0])):
+        options["tables"] = {file.name: own for file in files} | tables
+    return with_files(Study(tuple(file for file in study.files if file.name in books), options), files)
 
 
 def pasted_file(study: Study, text: str) -> SourceFile:

@@ -2,15 +2,16 @@
 
 import zlib
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 import pandas as pd
 
-from reliability_core.labels import name_key
 from reliability_core.errors import InputError, require_choice
+from reliability_core.labels import name_key
+from reliability_core.measures.checks import require_overlap
 from reliability_core.measures.result import Agreement, measure
 from reliability_core.meeting.decisions import Decision, apply_decisions, decide, review_decisions, with_merges
 from reliability_core.ratings import Ratings
@@ -110,8 +111,8 @@ class Project:
     _kept: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict, repr=False)
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
-        result = self._kept.pop(key) if key in self._kept else make()
-        self._kept[key] = result
+        result = self._kept.pop(key, None)
+        self._kept[key] = result = make() if result is None else result
         if len(self._kept) > RESULTS_KEPT:
             self._kept.popitem(last=False)
         return result
@@ -140,6 +141,12 @@ class Project:
     def undo(self) -> "Project":
         return replace(self, decisions=self.decisions[:-1])
 
+    @property
+    def last_decided(self) -> tuple[str, int]:
+        """The item and the unit's position of the decision that ``undo`` takes back."""
+        row = review_decisions(self.study.ratings, self.decisions[-1:]).iloc[0]
+        return row["item"], row.unit
+
     def withdraw(self, id: str, item: str) -> "Project":
         """Without any decision on this unit and item."""
         kept = (each for each in self.decisions if (each.id, name_key(each.item)) != (id, name_key(item)))
@@ -167,6 +174,10 @@ class Project:
 
     def shown(self, coder: str) -> str:
         return self.shown_names.get(coder, coder)
+
+    def in_shown_order(self, coders: Iterable[str]) -> list[str]:
+        """The order of the columns would give hidden names away."""
+        return sorted(coders, key=self.shown) if self.settings.hide_names else list(coders)
 
     def _named(self, ratings: Ratings) -> Ratings:
         if not self.settings.hide_names:
@@ -199,8 +210,7 @@ class Project:
 
     def _selection(self, study: Study, coders: tuple[str, ...], items: tuple[str, ...] | None) -> Ratings:
         def make() -> Ratings:
-            order = sorted(coders, key=self.shown) if self.settings.hide_names else coders
-            return self._named(study.ratings.select(order, items))
+            return self._named(study.ratings.select(self.in_shown_order(coders), items))
 
         return self.once(("ratings", study, coders, items, tuple(self.shown_names.items())), make)
 
@@ -208,6 +218,19 @@ class Project:
     def ratings(self) -> Ratings:
         """The chosen coders and items, under the names that are shown."""
         return self._selection(self.study, self.coders, self.settings.items)
+
+    @property
+    def everything(self) -> Ratings:
+        """All coders and items, under the names that are shown."""
+        return self._selection(self.study, self.study.ratings.coders, None)
+
+    def require_comparable(self) -> None:
+        """Refuse sheets on which no choice of coders would give a figure."""
+        require_overlap(self.everything)
+        team = self._selection(self.study, self.study.ratings.team, None)
+        for item in team.items.values():
+            if item.scale.level != "nominal":
+                item.rescaled().scale.require_order(item.name)
 
     def _measure(self, ratings: Ratings, is_grouped: bool = True) -> Agreement:
         settings = self.settings
@@ -241,7 +264,9 @@ class Project:
             lambda: collapse(ratings, settings.method, settings.target),
         )
         key = ("reference", votes, tuple(map(id, self.decisions)))
-        return self.once(key, lambda: (apply_decisions(votes, self.study.ratings, self._merged_decisions), self.decisions))[0]
+        return self.once(
+            key, lambda: (apply_decisions(votes, self.study.ratings, self._merged_decisions), self.decisions)
+        )[0]
 
     def reference(self) -> Reference:
         """The chosen coders collapsed, with the team's decisions in place of votes."""

@@ -199,6 +199,14 @@ class Ratings:
         codes, values = pd.factorize(self.context[name].astype("str"), sort=True)
         return codes, values
 
+    @cached_property
+    def grouping_columns(self) -> list[str]:
+        """The context columns whose values recur, such as a site or an interview."""
+        counts = {name: (values.nunique(), values.count()) for name, values in self.context.items()}
+        return [
+            name for name, (n_values, n_units) in counts.items() if 1 < n_values < n_units and name != self.text_column
+        ]
+
     def texts(self, units: Array) -> Array:
         if self.text_column is None:
             return np.full(len(units), "", object)

@@ -1,5 +1,6 @@
 """Numbers and lists as they appear in sentences."""
 
+import csv
 import math
 import re
 from collections.abc import Collection
@@ -18,6 +19,11 @@ def listing(values: Collection[Any], most: int = 6, last: str = "and") -> str:
 
 def quoted(values: Collection[Any], most: int = 6, last: str = "and") -> str:
     return listing([f"“{shorten(str(value), 70)}”" for value in values], most, last)
+
+
+def names_in(text: str) -> list[str]:
+    """From a,b,c, with quotation marks around a name that holds a comma."""
+    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
 
 
 def shorten(text: str, width: int) -> str:

@@ -54,7 +54,12 @@ THEMES = {
         ("There are a lot of stairs at my stop.",),
     ),
 }
-OPENINGS = ("I go in four days a week.", "I have made this trip for years.", "We moved here recently.", "I work shifts.")
+OPENINGS = (
+    "I go in four days a week.",
+    "I have made this trip for years.",
+    "We moved here recently.",
+    "I work shifts.",
+)
 CODERS = {"coder_a": (1.1, 0.0), "coder_b": (1.2, 0.4), "coder_c": (1.3, -0.4)}  # noise, and leaning towards yes
 MODELS = {"model_large": (1.0, 0.0), "model_small": (2.2, 0.6)}
 

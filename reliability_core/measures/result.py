@@ -163,6 +163,12 @@ class Agreement(Presentable):
         levels = {panel.scale.level for panel in (self.panels.values() if item is None else self.pools[item])}
         return metric_title(metric, levels.pop() if len(levels) == 1 else "nominal", self.weight)
 
+    def all_metrics(self, item: str | None = None) -> pd.DataFrame:
+        """Every metric that applies to one item, or to the items pooled."""
+        name = self.pool_name(item)
+        metrics = replace(self, requested="all")._metric_names(self.pools[name])
+        return pd.DataFrame([self.row(metric, name) for metric in metrics], columns=COLUMNS)
+
     def _metric_names(self, panels: list[Panel]) -> list[str]:
         widest = max(panels, key=lambda panel: (panel.n_coders, panel.n_labels))
         if self.requested is None:
@@ -296,7 +302,7 @@ class Agreement(Presentable):
         index, header = (pd.Index(panel.scale.labels, name=name) for name in ("one coder", "another coder"))
         return pd.DataFrame(pooled_table(panel), index, header)
 
-    def breakdown(self, column: str, metric: str | None = None) -> pd.DataFrame:
+    def breakdown(self, column: str, metric: str | None = None, item: str | None = None) -> pd.DataFrame:
         """``metrics`` for each value of a context column, which goes in the column ``group``."""
         codes, values = self.ratings.context_codes(column)
         if len(values) > MOST_BREAKDOWN_VALUES:
@@ -305,6 +311,7 @@ class Agreement(Presentable):
                 "Choose a column with fewer."
             )
         whole = self.metrics if metric is None else self.rows(metric)
+        whole = whole if item is None else whole[whole["item"] == self.pool_name(item)]
         resampling = replace(self.resampling, groups=None) if column == self.group else self.resampling
         tables = []
         for code in np.unique(codes):

@@ -1,5 +1,6 @@
 """From a level or a choice of weights to a distance."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -74,6 +75,17 @@ def with_gaps_filled(item: Item) -> Item:
     scores = np.arange(scale.scores[0], scale.scores[-1] + 1)
     whole = Scale(tuple(f"{score:.0f}" for score in scores), scores, scale.level, len(scores))
     return replace(item, scale=whole, label=(scale.scores - scores[0]).astype(np.int32)[item.label])
+
+
+def plain_weights(labels: Sequence[str]) -> pd.DataFrame:
+    """Custom weights that give no partial credit, to edit from."""
+    return pd.DataFrame(np.eye(len(labels)), list(labels), list(labels))
+
+
+def mirrored(weights: pd.DataFrame) -> dict[str, dict[str, float]]:
+    """Custom weights from a table of which either half is filled in."""
+    values = weights.fillna(0).to_numpy(float)
+    return pd.DataFrame(np.maximum.reduce([values, values.T, np.eye(len(values))]), *weights.axes).to_dict()
 
 
 def _custom_weights(item: Item, weight: Weight) -> Any:

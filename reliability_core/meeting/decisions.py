@@ -13,6 +13,7 @@ from reliability_core.ratings import Item, Ratings
 from reliability_core.reference.collapse import Reference
 from reliability_core.reference.votes import Collapsed
 from reliability_core.sheets.ids import units_across_sheets
+from reliability_core.wording import listing
 
 CURRENT, CHANGED, GONE = "current", "ratings changed", "unit or item not in the data"
 
@@ -87,6 +88,19 @@ def review_decisions(ratings: Ratings, decisions: Sequence[Decision]) -> pd.Data
         status = GONE if not now else CHANGED if _differ(decision.ratings, now, ratings.team) else CURRENT
         rows.append((decision.id, name or decision.item, decision.label, decision.note, status, unit if now else -1))
     return pd.DataFrame(rows, columns=["id", "item", "label", "note", "status", "unit"])
+
+
+def review_notes(review: pd.DataFrame) -> list[str]:
+    """What a corrected sheet did to the decisions."""
+    consequences = {
+        CHANGED: "still hold, but their ratings have changed since. Look at them again on the Meeting page",
+        GONE: "are kept but not used, because their units or items are no longer in the data",
+    }
+    return [
+        f"Of the decisions, those on {listing(ids)} {consequence}."
+        for status, consequence in consequences.items()
+        if len(ids := review["id"][review.status == status].unique())
+    ]
 
 
 def _differ(then: Mapping[str, str], now: Mapping[str, str], team: Sequence[str]) -> bool:

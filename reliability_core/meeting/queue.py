@@ -42,6 +42,10 @@ class Queue:
         return self.decided.loc[self.rows[position]] if self.rows[position] in self.decided.index else None
 
 
+def ranked_units(project: Project) -> pd.DataFrame:
+    return project.once(("split", project.ratings), lambda: split_units(project.agreement()))
+
+
 def meeting_queue(
     project: Project, item: str | None = None, coder: str | None = None, cell: Cell | None = None
 ) -> Queue:
@@ -49,8 +53,7 @@ def meeting_queue(
 
     Decisions whose ratings changed are added, even where the coders now agree.
     """
-    result = project.agreement()
-    split = project.once(("split", result), lambda: split_units(result))
+    result, split = project.agreement(), ranked_units(project)
     rows = project.once(("queue", result, item, coder, cell), lambda: _kept(split, result.ratings, item, coder, cell))
     review = project.review[(project.review.unit >= 0) & project.review["item"].isin(list(result.panels))]
     if len(changed := review[review.status == CHANGED]):

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.arrays import Array, is_used
+from reliability_core.labels import find_label
 from reliability_core.ratings import Ratings
 
 
@@ -16,12 +17,16 @@ class Cell(NamedTuple):
     labels: tuple[str, str]
     coders: tuple[str, str] | None = None
 
+    def is_in(self, ratings: Ratings) -> bool:
+        labels = ratings.items[self.item].scale.labels if self.item in ratings.items else ()
+        return set(self.labels) <= set(labels) and set(self.coders or ()) <= set(ratings.coders)
+
 
 def units_in_cell(ratings: Ratings, cell: Cell) -> Array:
     item, found = ratings.item(cell.item), np.ones(len(ratings.units), bool)
     needed = 2 if cell.coders is None and cell.labels[0] == cell.labels[1] else 1
     for label, coder in zip(cell.labels, cell.coders or (None, None), strict=True):
-        gave = item.label == item.scale.code_of(label)
+        gave = item.label == find_label(item.scale.labels, label)
         if coder is not None:
             gave &= item.coder == ratings.coder_codes(coder)[0]
         found &= np.bincount(item.unit[gave], minlength=len(found)) >= needed

@@ -14,7 +14,7 @@ from reliability_core.output.charts import MOST_HEATMAP_ROWS, Heatmap, Intervals
 from reliability_core.output.document import LOWER, UPPER, Table
 from reliability_core.wording import counted, decimal, listing, percent, sentence_case, with_interval
 
-MOST_PLOTTED_ROWS, MOST_POINTS = 40, 3000
+MOST_PLOTTED_ROWS, MOST_POINTS, MOST_LISTED_CELLS = 40, 3000, 200
 
 
 def interval_columns(
@@ -70,6 +70,12 @@ def verdict(result: Agreement, metric: str) -> tuple[str, str]:
     else:
         advice.append(next_step(SimpleNamespace(**row)))
     return f"{title}{scope} is {figure}: {bands.name_of(row['estimate'])}.", " ".join(filter(None, advice))
+
+
+def why_this_metric(result: Agreement, metric: str) -> str:
+    recommended, reason = result.recommendation
+    scale = "1 is perfect agreement, and 0 is what chance gives. " * (not metric.startswith(("percent", "kendall")))
+    return f"{scale}{sentence_case(result.title(recommended))} is recommended here: {reason}."
 
 
 def results_table(result: Agreement, metric: str) -> Table:
@@ -170,11 +176,78 @@ def pairs_chart(result: Agreement, item: str | None) -> Heatmap:
     )
 
 
+def partners(result: Agreement, item: str, coder: str | None = None) -> list[str]:
+    """The coders who share units with this one, or with anyone, those who share most first."""
+    own, names = result.panels[item].pairable, result.ratings.coders
+    if coder is not None:
+        own = own.where(np.isin(own.unit, own.unit[own.coder == names.index(coder)]))
+    counts = np.bincount(own.coder)
+    return [names[code] for code in np.argsort(-counts, kind="stable") if counts[code] and names[code] != coder]
+
+
+def pair_sentence(result: Agreement, first: str, second: str, item: str) -> str:
+    figure = with_interval(*result.pair(first, second, item)[0], result.resampling.conf_level)
+    n_units = len(result.paired_ratings(first, second, item)[1])
+    return f"{sentence_case(result.title(result.pair_metric, item))} of these two is {figure} on {counted(n_units, 'unit')}."
+
+
+def threshold_sentence(result: Agreement, metric: str, item: str, threshold: float) -> str:
+    chance = result.probability_above(threshold, metric, item)
+    amount = "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else percent(round(chance, 2))
+    return f"The probability that the true {result.title(metric, item)} is {threshold:g} or more is {amount}."
+
+
 def confusion_chart(title: str, counts: pd.DataFrame, shares: bool = False) -> Heatmap:
     if len(counts) > MOST_HEATMAP_ROWS:
         kept = np.sort(np.argsort(-(counts.to_numpy().sum(0) + counts.to_numpy().sum(1)))[:MOST_HEATMAP_ROWS])
         title, counts = f"{title} (the {MOST_HEATMAP_ROWS} commonest labels)", counts.iloc[kept, kept]
     return Heatmap(title, counts, "shares" if shares else "counts")
+
+
+def filled_cells(counts: pd.DataFrame, also: tuple[str, str] | None = None) -> list[tuple[str, str]]:
+    """The labels of the fullest cells, disagreements first."""
+    values = counts.to_numpy()
+    rows, columns = np.nonzero(values)
+    order = np.lexsort((-values[rows, columns], rows == columns))[:MOST_LISTED_CELLS]
+    cells = list(zip(counts.index[rows[order]], counts.columns[columns[order]], strict=True))
+    return [*cells, also] if also and also not in cells and also[0] in counts.index and also[1] in counts else cells
+
+
+def indices_table(result: Agreement) -> Table:
+    rows = result.indices
+    columns = {
+        "Item": rows["item"],
+        "Labels": rows.n_labels,
+        "Commonest": rows.commonest_label,
+        "Its share": rows.commonest_share,
+    }
+    columns |= {
+        "Prevalence index": rows.prevalence_index,
+        "Bias index": rows.bias_index,
+        "Highest kappa": rows.max_kappa,
+    }
+    note = (
+        "A high prevalence index (two labels) means that one label dominates, which lowers kappa. The bias index (two "
+        "coders) is how far their label shares differ. The highest kappa is the most that those shares allow."
+    )
+    return Table("indices", "What the label shares do to kappa", pd.DataFrame(columns), note, ("Its share",))
+
+
+def difference_table(result: Agreement, rows: pd.DataFrame) -> Table:
+    columns = {
+        "Item": rows["item"].map(item_title),
+        "First": rows["first"],
+        "Second": rows.second,
+        "Difference": rows.difference,
+    }
+    columns |= interval_columns(rows, result.resampling) | {"Units": rows.n_shared}
+    note = "Second minus first, on the units that both have. An interval without zero is a clear difference."
+    return Table("difference", "The difference between two coefficients", pd.DataFrame(columns), note)
+
+
+def breakdown_chart(result: Agreement, rows: pd.DataFrame, metric: str) -> Intervals:
+    title = sentence_case(result.title(metric))
+    return interval_chart(f"{title} by group", title, rows["group"], rows, bands=METRICS[metric].bands)
 
 
 def score_charts(first: str, second: str, one: Array, other: Array) -> tuple[Plot, Plot]:

@@ -18,7 +18,9 @@ def html_table(table: Table) -> str:
     )
     body = "".join(f"<tr>{row}</tr>" for row in rows)
     note = f'<p class="note"><i>Note.</i> {escape(table.note)}</p>' if table.note else ""
-    return f'<table aria-label="{escape(table.title)}"><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table>{note}'
+    return (
+        f'<table aria-label="{escape(table.title)}"><thead><tr>{header}</tr></thead><tbody>{body}</tbody></table>{note}'
+    )
 
 
 def _shaded(fill: str, is_dark: bool) -> str:

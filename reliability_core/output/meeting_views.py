@@ -1,14 +1,87 @@
 """A meeting's agenda, coders and rounds as tables and charts."""
 
+import numpy as np
 import pandas as pd
 
+from reliability_core.errors import MAX_LABELS
 from reliability_core.measures.result import Agreement
+from reliability_core.meeting.decisions import labels_given
 from reliability_core.output.agreement_views import interval_chart, interval_columns, item_title
 from reliability_core.output.charts import Intervals, Plot, Series
 from reliability_core.output.document import Table
-from reliability_core.wording import listing, percent, sentence_case
+from reliability_core.ratings import OVERALL, Ratings
+from reliability_core.wording import counted, decimal, listing, percent, sentence_case, shorten, with_interval
 
-MOST_DRIFT_LINES = 8
+MOST_DRIFT_LINES, SHORT_SCALE = 8, 9
+
+
+def agenda_sentences(items: pd.DataFrame, confusions: pd.DataFrame, n_split: int) -> tuple[str, str]:
+    if not n_split:
+        return "There is nothing to settle: the coders agree on every unit.", ""
+    weakest = items[items.n_split > 0].iloc[0]
+    own = confusions[confusions["item"] == weakest["item"]]
+    parts = [f"“{weakest['item']}” (alpha {decimal(weakest.estimate)})"] * (len(items) > 1)
+    parts += [f"“{own['first'].iloc[0]}” against “{own.second.iloc[0]}”"] if len(own) else []
+    cases = counted(n_split, "unit" if len(items) == 1 else "case")
+    return f"Start with {': '.join(parts) or 'the most split units'}.", f"The coders differ on {cases}."
+
+
+def coders_sentence(result: Agreement, rows: pd.DataFrame) -> str:
+    rows = rows.dropna(subset="with_others").sort_values("with_others")
+    if len(rows) < 3:
+        return "With two coders, look at which labels each uses more than the other."
+    lowest, highest = rows.iloc[0], rows.iloc[-1]
+    return (
+        f"Agreement with the others runs from {decimal(lowest.with_others)} ({lowest.coder}) to "
+        f"{decimal(highest.with_others)} ({highest.coder}), in {result.title(result.pair_metric)}."
+    )
+
+
+def unit_heading(ratings: Ratings, item: str, unit: int, position: int, n_units: int) -> tuple[str, str]:
+    """What is being decided, and the codebook's definition of it."""
+    about = f"{item}: " * (len(ratings.items) > 1 or item != "label")
+    return f"{about}unit {shorten(ratings.units[unit], 60)} ({position + 1:,} of {n_units:,})", ratings.items[
+        item
+    ].definition
+
+
+def unit_text(ratings: Ratings, unit: int) -> str:
+    return ratings.texts(np.array([unit]))[0]
+
+
+def labels_on_offer(ratings: Ratings, item: str, unit: int) -> list[str]:
+    """In the scale's order, so that keys keep their meaning. On a long scale, the labels given come first."""
+    scale = ratings.items[item].rescaled().scale
+    given = set(labels_given(ratings, item, unit).values()) if len(scale) > SHORT_SCALE else set()
+    return [
+        *(label for label in scale.labels if label in given),
+        *(x for x in scale.labels[:MAX_LABELS] if x not in given),
+    ]
+
+
+def votes_table(ratings: Ratings, item: str, unit: int, is_blind: bool = False) -> Table:
+    """Each label with its definition and who gave it."""
+    scale, given = ratings.items[item].rescaled().scale, labels_given(ratings, item, unit)
+    is_whole = scale.definitions and (is_blind or len(scale) <= SHORT_SCALE)
+    labels = list(scale.labels) if is_whole else [label for label in scale.labels if label in set(given.values())]
+    columns = {"Label": labels}
+    if not is_blind:
+        coders = [[coder for coder, own in given.items() if own == label] for label in labels]
+        columns["Given by"] = [counted(len(own), "coder") if ratings.anonymous else listing(own, 12) for own in coders]
+    if scale.definitions:
+        columns["Definition"] = [scale.definitions.get(label, "") for label in labels]
+    return Table("votes", "The coders' labels", pd.DataFrame(columns))
+
+
+def rounds_sentence(result: Agreement, metric: str, rows: pd.DataFrame) -> str:
+    row = rows.iloc[-1]
+    change = with_interval(row.difference, row.ci_lower, row.ci_upper, result.resampling.conf_level)
+    outcome = "a clear rise" if row.ci_lower > 0 else "a clear fall" if row.ci_upper < 0 else "no clear change"
+    scope = " overall" if row["item"] == OVERALL else f" on “{row['item']}”" * (len(rows) > 1)
+    return (
+        f"{sentence_case(result.title(metric))}{scope} went from {decimal(row.earlier)} to {decimal(row.later)}: "
+        f"{outcome}, by {change}."
+    )
 
 
 def weakest_table(result: Agreement, rows: pd.DataFrame) -> Table:

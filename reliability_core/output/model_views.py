@@ -7,6 +7,8 @@ from reliability_core.measures.bands import LANDIS_KOCH
 from reliability_core.output.agreement_views import interval_chart, interval_columns, interval_note, item_title
 from reliability_core.output.charts import Intervals, Plot, Series
 from reliability_core.output.document import Table
+from reliability_core.output.reference_views import METHOD_TITLES
+from reliability_core.project import Project
 from reliability_core.validation.annotator_test import AltTest
 from reliability_core.validation.classification import RATES
 from reliability_core.validation.result import Validation
@@ -116,6 +118,24 @@ def scores_table(result: Validation, rows: pd.DataFrame, is_data: bool = False) 
         "for errors, Brier (0 to 2) and the ranked probability score. An AUC of 0.5 is chance."
     )
     return Table("all-model-scores", "All scores", frame, note, is_data=is_data)
+
+
+def probability_rows(result: Validation, model: str, item: str) -> pd.DataFrame:
+    rows = result.scores_of(model, item)
+    return rows[rows.metric.isin(["brier", "ranked_probability_score", "auc"])]
+
+
+def runs_table(result: Validation) -> Table:
+    rows = result.runs
+    columns = {"Model": rows.model, "Item": rows["item"].map(item_title), "Runs": rows.n_coders, "Alpha": rows.estimate}
+    return Table("model-runs", "Repeated runs", pd.DataFrame(columns | interval_columns(rows, result.resampling)))
+
+
+def usual_reference(project: Project) -> str:
+    """What a model is scored against unless a reference is chosen."""
+    if len(project.humans) > 1:
+        return f"The {len(project.humans):,} humans, collapsed ({METHOD_TITLES[project.settings.method].lower()})"
+    return "The one human" if project.humans else "The gold standard"
 
 
 def failures_table(rows: pd.DataFrame) -> Table:

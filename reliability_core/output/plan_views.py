@@ -23,7 +23,9 @@ def _answer(plan: Plan, n_units: int | None, lead: str, axis: str, curve: Series
 def width_answer(plan: Plan, width: float) -> Answer:
     n_units = plan.n_for_width(width)
     lead = f"Double-code {counted(n_units, 'unit') if n_units else TOO_MANY} for an interval {width:g} wide."
-    return _answer(plan, n_units, lead, "Mean width of the interval", Series("Width", SIZES, plan.widths, "both"), width)
+    return _answer(
+        plan, n_units, lead, "Mean width of the interval", Series("Width", SIZES, plan.widths, "both"), width
+    )
 
 
 def threshold_answer(plan: Plan, threshold: float, chance: float) -> Answer:

@@ -7,8 +7,10 @@ from reliability_core.arrays import dense, tabulate
 from reliability_core.labels import near_misses
 from reliability_core.output.charts import MOST_HEATMAP_ROWS, Heatmap
 from reliability_core.output.document import Table
+from reliability_core.project import Project
 from reliability_core.ratings import Item, Ratings
 from reliability_core.sheets.header import Sheet
+from reliability_core.sheets.options import LAYOUTS
 from reliability_core.sheets.roles import Reading
 from reliability_core.sheets.table import Table as Grid
 from reliability_core.wording import counted, listing, shorten
@@ -33,6 +35,24 @@ def summary(ratings: Ratings) -> tuple[str, str]:
     return f"Read {size} from {counted(len(ratings.coders), 'coder')} on {items}.", " ".join(parts)
 
 
+def describe_project(project: Project, hides_names: bool) -> str:
+    names = [file.name for file in project.study.files]
+    files = counted(len(names), "file") if hides_names or not names else listing(names, 4)
+    return f"{files}, with {counted(len(project.decisions), 'decision')}."
+
+
+def describe_reading(grid: Grid, sheet: Sheet | None, reading: Reading | None) -> str:
+    parts = [f"{grid.name}:"]
+    if reading and reading.layout:
+        parts.append(f"{LAYOUTS[reading.layout]}{f' ({reading.coder})' if reading.coder else ''}.")
+    elif sheet and sheet.log:
+        parts.append(sheet.log[-1].message)
+    if sheet and sheet.columns:
+        header = f", under a header in row {sheet.header_row}" if sheet.header_row else ""
+        parts.append(f"{counted(len(sheet.rows), 'row')}{header}.")
+    return " ".join([*parts, f"Encoding: {grid.encoding}." if grid.encoding else ""]).strip()
+
+
 def preview(grid: Grid, sheet: Sheet | None, reading: Reading | None) -> Table:
     """The first rows under their headers and roles, or as they are where no header was found."""
     if sheet is None or not sheet.columns:
@@ -50,7 +70,9 @@ def preview(grid: Grid, sheet: Sheet | None, reading: Reading | None) -> Table:
 
 
 def _roles(reading: Reading) -> dict[str | None, str]:
-    kind = {"wide": "coder", "transposed": "coder", "long": "item", "sheets": "item"}.get(str(reading.layout), "ratings")
+    kind = {"wide": "coder", "transposed": "coder", "long": "item", "sheets": "item"}.get(
+        str(reading.layout), "ratings"
+    )
     roles: dict[str | None, str] = dict.fromkeys(reading.sheet.columns, "context")
     roles |= dict.fromkeys(reading.columns, "label" if reading.item_col and kind == "item" else kind)
     roles |= dict.fromkeys(reading.probabilities, "probability") | dict.fromkeys(reading.id_col, "id")

@@ -49,7 +49,9 @@ def outcome(reference: Reference) -> str:
     if reference.n_single:
         parts.append(f"For {reference.n_single:,} there is only one coder.")
     if reference.ratings.models:
-        parts.append(f"Note that {listing(reference.ratings.models)} votes here, so do not score it against this sheet.")
+        parts.append(
+            f"Note that {listing(reference.ratings.models)} votes here, so do not score it against this sheet."
+        )
     return " ".join(parts)
 
 

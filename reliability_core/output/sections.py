@@ -5,8 +5,8 @@ import pandas as pd
 from reliability_core.errors import MAX_LABELS, InputError
 from reliability_core.measures.result import Agreement
 from reliability_core.meeting.agenda import split_units
-from reliability_core.meeting.units import describe_units
 from reliability_core.meeting.rounds import compare_rounds
+from reliability_core.meeting.units import describe_units
 from reliability_core.output import agreement_views as views
 from reliability_core.output import meeting_views, model_views
 from reliability_core.output.document import Block, Figure, Heading, Paragraph, Table

@@ -7,7 +7,7 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from reliability_core.output.charts import Heatmap
-from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table, numbered
+from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, numbered
 from reliability_core.output.html_table import html_table
 from reliability_core.output.interactive import CONFIG, to_plotly
 

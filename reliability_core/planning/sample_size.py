@@ -8,13 +8,14 @@ import pandas as pd
 
 from reliability_core.arrays import Array, dense, is_used
 from reliability_core.errors import InputError, require_number
+from reliability_core.labels import numbers
 from reliability_core.measures.advice import recommend
 from reliability_core.measures.intervals import Resampling, infer
 from reliability_core.measures.registry import METRICS, Panel
 from reliability_core.measures.result import Agreement
 from reliability_core.measures.statistic import Statistic, pooled
 from reliability_core.planning.simulate import nominal_table, ratings_of_table
-from reliability_core.wording import percent
+from reliability_core.wording import names_in, percent
 
 SIZES = np.array([10, 20, 35, 60, 100, 170, 300, 550, 1000, 2200, 5000])
 STUDIES, DRAWS, POPULATION = 240, 400, 200_000
@@ -73,7 +74,7 @@ def _first_size(progress: Array, goal: float) -> int | None:
 
 def plan_study(
     agreement: float = 0.7,
-    shares: Sequence[float] = (0.5, 0.5),
+    shares: Sequence[float] | str = (0.5, 0.5),
     n_coders: int = 2,
     *,
     pilot: Agreement | None = None,
@@ -86,6 +87,7 @@ def plan_study(
     if pilot is None:
         require_number("The expected agreement", agreement, 0, 0.99)
         require_number("The number of coders", n_coders, 2, 30, whole=True)
+        shares = numbers(names_in(shares.replace("%", ""))).tolist() if isinstance(shares, str) else list(shares)
         if not 2 <= len(shares) <= 30 or not all(0 < share < np.inf for share in shares):
             raise InputError("Give the shares of 2 to 30 labels, each above zero, such as 80, 20.")
         table = nominal_table(POPULATION, n_coders, shares, agreement, rng)

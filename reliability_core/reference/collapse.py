@@ -99,7 +99,7 @@ class Reference:
         said = votes.labels_by(self.ratings.coder_codes(coder)[0], len(self.ratings.units))[own.units]
         return own.units[(own.label == own.labels.index(label)) & (said == votes.scale.code_of(given))]
 
-    def notes(self) -> list[str]:
+    def notes(self, most_named: int = 20) -> list[str]:
         share = f"{self.n_blank:,} of {counted(self.n_rows, 'row')}"
         if self.method == "unanimous":
             return [
@@ -110,7 +110,7 @@ class Reference:
             return []
         blanks = self.blanks()
         names = blanks["id"] if len(self.items) == 1 else blanks["id"] + " (" + blanks["item"] + ")"
-        return [f"A tie leaves {share} blank: {listing(names, 20)}."]
+        return [f"A tie leaves {share} blank: {listing(names, most_named)}."]
 
     def to_frame(self) -> pd.DataFrame:
         """The reference sheet, unit by unit."""

@@ -36,8 +36,10 @@ class Codebook:
 
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
+        self.sheets: list[Sheet] = []
 
     def add(self, sheet: Sheet) -> None:
+        self.sheets.append(sheet)
         item_col = _column(sheet, vocabulary.ITEM_COLUMN)
         label_col = _column(sheet, vocabulary.LABEL_COLUMN) or (None if item_col else next(iter(sheet.columns), None))
         if not (item_col or label_col):

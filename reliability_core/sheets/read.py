@@ -96,9 +96,8 @@ class Reader:
             _require_columns(reading)
             drop_rows_without_keys(reading)
             settle_repeats(reading)
-            if reading.layout == "counts":
-                reshape.expand_counts(reading)
-        ratings = assemble(self.readings, self.codebook, self.options)
+        expanded = [reshape.expand_counts(each) if each.layout == "counts" else each for each in self.readings]
+        ratings = assemble(expanded, self.codebook, self.options)
         for reading in self.readings:
             reading.sheet.log.insert(0, _summary(reading))
         log = [entry for sheet in self.sheets for entry in sheet.log] + [*ratings.log, *_unmatched(ratings)]

@@ -44,7 +44,7 @@ def _count_table(sheet: Sheet, names: list[str]) -> Array:
     return counts.astype(np.int64)
 
 
-def expand_counts(reading: Reading) -> None:
+def expand_counts(reading: Reading) -> Reading:
     """A column per label becomes a column per seat: the first rating of each unit, the second, and so on."""
     sheet, labels = reading.sheet, reading.columns
     counts = _count_table(sheet, labels)
@@ -53,8 +53,8 @@ def expand_counts(reading: Reading) -> None:
     require_within(f"“{sheet.name}”", n_seats * len(counts), 5 * MAX_RATINGS, "cells once laid out")
     ends, texts = counts.cumsum(1), as_texts([*labels, "NA"])
     seats = {f"rating {seat + 1}": Column((ends <= seat).sum(1), texts) for seat in range(n_seats)}
-    sheet.columns = {name: column for name, column in sheet.columns.items() if name not in labels} | seats
-    reading.columns = list(seats)
+    columns = {name: column for name, column in sheet.columns.items() if name not in labels} | seats
+    return replace(reading, sheet=replace(sheet, columns=columns), columns=list(seats))
 
 
 def expand_crosstab(sheet: Sheet) -> Sheet:

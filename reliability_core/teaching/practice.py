@@ -24,10 +24,10 @@ WRONG_ORDERS = {
 UNITS = 300
 
 
-def hundred_studies(interval: str, n_units: int, kappa: float, yes_percent: int, seed: int) -> Lesson:
-    rng, shares = np.random.default_rng(seed), (100 - yes_percent, yes_percent)
+def hundred_studies(interval: str, n_units: int, kappa: float, yes_percent: int) -> Lesson:
+    rng, shares = np.random.default_rng(0), (100 - yes_percent, yes_percent)
     studies = [ratings_of_table(nominal_table(n_units, 2, shares, kappa, rng), NO_YES) for _ in range(100)]
-    results = [Agreement(each, resampling=Resampling(interval, seed=seed)) for each in studies]
+    results = [Agreement(each, resampling=Resampling(interval)) for each in studies]
     _, lower, upper = np.array([each.inference("cohen_kappa")[0] for each in results]).T
     holds, misses = (lower <= kappa) & (kappa <= upper), (lower > kappa) | (upper < kappa)
     series = []
@@ -104,7 +104,9 @@ def which_coefficient(n_coders: int, level: str, has_gaps: bool, is_lopsided: bo
         interval_row(sentence_case(result.title(name).split(":")[0]), result, name)
         for name in dict.fromkeys([metric, *others])
     ]
-    takeaway = f"Use {result.title(metric)}: {reason}. On simulated data like yours it is {decimal(result.point(metric))}."
+    takeaway = (
+        f"Use {result.title(metric)}: {reason}. On simulated data like yours it is {decimal(result.point(metric))}."
+    )
     if is_lopsided and level != "interval":
         takeaway += f" One label dominates, so give its prevalence too, and AC1 ({decimal(result.point('gwet_ac'))})."
     chart = Intervals("The recommended coefficient, and others", "Estimate with 95% interval", pd.DataFrame(rows))

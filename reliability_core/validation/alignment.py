@@ -47,6 +47,11 @@ class Answers:
         return two_coder_panel(self.item, self.truth[units], self.model[units], units, weight)
 
     @property
+    def paired_scores(self) -> tuple[Array, Array]:
+        """The reference's and the model's."""
+        return self.item.scale.scores[self.truth[self.scored]], self.item.scale.scores[self.model[self.scored]]
+
+    @property
     def is_ordered(self) -> bool:
         return self.item.scale.level != "nominal"
 

@@ -1,0 +1,38 @@
+"""Do the coders agree?"""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.parts import coefficients, pairs
+from pages.ui import frame, show
+from pages.ui.controls import sections
+from pages.ui.server import workspace
+from reliability_core.output import agreement_views as views
+
+project = workspace().project
+with st.container(horizontal=True):
+    lead = st.container()
+    coefficients.choose_coefficient()
+result, metric = project.agreement(), project.metric
+with lead:
+    show.answer(*views.verdict(result, metric))
+
+left, right = st.columns(2, gap="large")
+with left:
+    show.chart(views.results_chart(result, metric), "intervals")
+    show.note(views.why_this_metric(result, metric))
+    with st.container(horizontal=True):
+        frame.link("report", "Get the paragraph for a paper")
+        frame.link("meeting", "Discuss the disagreements")
+below = st.container()
+with right, show.refusals():
+    pairs.confusion(result, below)
+show.table(views.results_table(result, metric))
+
+parts = {"Each pair": partial(pairs.all_pairs, result)} if result.n_coders > 2 and not result.ratings.anonymous else {}
+parts["Each label"] = partial(coefficients.labels, result)
+parts["All coefficients"] = partial(coefficients.everything, result, metric)
+if result.ratings.grouping_columns:
+    parts["By group"] = partial(coefficients.by_group, result, metric)
+sections("agreement", parts | {"Compare": partial(coefficients.compare, result, metric)})

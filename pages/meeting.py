@@ -1,0 +1,59 @@
+"""A calibration meeting: what to discuss, who differs, and the team's decisions."""
+
+import streamlit as st
+
+from pages.parts.adjudication import decide
+from pages.parts.rounds import rounds
+from pages.ui import show
+from pages.ui.confusion import take_to_meeting
+from pages.ui.controls import button, pick, pick_pool, sections
+from pages.ui.server import workspace
+from reliability_core.meeting.agenda import confused_labels, weakest_items
+from reliability_core.meeting.coders import coder_summary, drift, label_use
+from reliability_core.meeting.queue import ranked_units
+from reliability_core.meeting.units import describe_units
+from reliability_core.output import meeting_views as views
+
+MOST_ON_AGENDA = 15
+project = workspace().project
+result = project.agreement()
+
+
+def agenda() -> None:
+    items = project.once(("weakest", result), lambda: weakest_items(result))
+    confusions = project.once(("confused", result), lambda: confused_labels(result))
+    split = ranked_units(project)
+    show.answer(*views.agenda_sentences(items, confusions, len(split)))
+    if not len(split):
+        return
+    button("Start deciding", take_to_meeting, None, type="primary", icon=":material/arrow_forward:")
+    for table in (views.weakest_table(result, items), views.confusions_table(confusions)):
+        if len(table.frame) and (table.name != "weakest" or len(items) > 1):
+            show.heading(table.title)
+            show.table(table)
+    show.heading("The most split units")
+    show.table(views.units_table(describe_units(result.ratings, split.head(MOST_ON_AGENDA))), len(split))
+
+
+def coders() -> None:
+    lead = st.container()
+    item = pick_pool(result.pools, "coders item")
+    rows = project.once(("coders", result, item), lambda: coder_summary(result, item))
+    with lead:
+        show.answer(views.coders_sentence(result, rows))
+    show.table(views.coders_table(result, rows))
+    left, right = st.columns(2, gap="large")
+    with left:
+        show.heading("Labels used more or less than by the others")
+        own = pick("Item", [panel.item.name for panel in result.pools[item]], "use item")
+        show.table(views.label_use_table(project.once(("use", result, own), lambda: label_use(result, own))))
+    with right:
+        show.heading("Drift along the coding order")
+        if len(stretches := project.once(("drift", result, item), lambda: drift(result, item))):
+            show.chart(chart := views.drift_chart(stretches), "drift")
+            show.note(chart.description)
+        else:
+            show.note("It takes 25 shared units from a coder to look for drift.")
+
+
+sections("meeting", {"Agenda": agenda, "Decide": decide, "Coders": coders, "Rounds": rounds})

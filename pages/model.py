@@ -1,0 +1,92 @@
+"""Can a model stand in for the coders?"""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.parts import model_sections as parts
+from pages.parts.collapsing import choose_method
+from pages.ui import frame, show
+from pages.ui.controls import control, pick, sections, setting
+from pages.ui.server import workspace
+from reliability_core.output import model_views as views
+
+BLANKS = {"auto": "Wrong in the verdict, left out of the scores", "wrong": "Wrong everywhere", "unasked": "Not asked"}
+BLANKS_WRONG = {"auto": None, "wrong": True, "unasked": False}
+work = workspace()
+project = work.project
+everyone = project.in_shown_order(project.study.ratings.coders)
+
+
+def choose_models() -> None:
+    looks = {"options": everyone, "format_func": project.shown, "placeholder": "Choose the coder that is a model"}
+    control(
+        st.multiselect, "Models to score", list(project.models), lambda new: work.choose(models=new), "models", **looks
+    )
+
+
+def choose_reference() -> None:
+    options = ["", *(coder for coder in everyone if coder not in project.models)]
+    control(
+        st.selectbox,
+        "Reference",
+        project.settings.reference if project.settings.reference in options else "",
+        lambda new: work.choose(reference=new or None),
+        "reference",
+        options=options,
+        format_func=lambda coder: project.shown(coder) or views.usual_reference(project),
+    )
+
+
+def rules() -> None:
+    choose_models()
+    if project.settings.reference is None and project.humans:
+        choose_method()
+    why = "How far below the humans' own alpha a model may be and still count as matching them."
+    setting(st.number_input, "Margin", "margin", min_value=0.0, max_value=1.0, step=0.01, help=why)
+    control(
+        st.selectbox,
+        "The model's blank answers are",
+        next(name for name, value in BLANKS_WRONG.items() if value is project.settings.blanks_wrong),
+        lambda new: work.choose(blanks_wrong=BLANKS_WRONG[new]),
+        "blanks",
+        options=list(BLANKS),
+        format_func=BLANKS.get,
+    )
+
+
+def verdict() -> None:
+    lead = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        model = project.shown(pick("Model", project.models, "model", format_func=project.shown))
+        choose_reference()
+        if (menu := st.popover("Models, collapsing and rules", key="model menu", on_change="rerun")).open:
+            with menu:
+                rules()
+    result = project.validation()
+    with lead:
+        show.answer(*views.model_verdict(result, model))
+        for caution in result.cautions:
+            show.warning(caution)
+    available = {
+        "Verdict": (len(result.humans) > 1, parts.verdict),
+        "Scores and errors": (True, parts.scores),
+        "Probabilities": (any(result.answers(model, item).probabilities for item in result.items), parts.probabilities),
+        "Annotator test": (True, parts.annotator_test),
+        "Compare models": (len(result.models) > 1, parts.comparison),
+        "Prevalence": (result.n_model_only(model) > 1, parts.prevalence),
+    }
+    sections("model part", {name: partial(part, result, model) for name, (is_on, part) in available.items() if is_on})
+
+
+if project.study.ratings.anonymous:
+    show.answer("Label counts do not say who gave which rating, so there is no model to score.")
+    frame.link("data", "Add sheets on the Data page")
+elif project.models:
+    verdict()
+else:
+    show.answer(
+        "Which coder is the model?", "Choose it here. It is then left out of the reference that it is scored against."
+    )
+    choose_models()
+    frame.link("data", "Or add the model's answers on the Data page")

@@ -1,0 +1,183 @@
+"""One unit at a time: its text, the coders' labels, and the team's decision."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages.parts.loading import delete_button
+from pages.ui import show
+from pages.ui.controls import attempt, button, control, remembered
+from pages.ui.server import workspace
+from pages.ui.text import literal
+from reliability_core.meeting.decisions import CHANGED
+from reliability_core.meeting.queue import Queue, meeting_queue
+from reliability_core.output import meeting_views as views
+from reliability_core.output.csv_file import csv_bytes
+
+MOST_BUTTONS = 9
+FILTERS = ("queue item", "queue coder", "queue cell")
+
+
+def _queue() -> Queue:
+    work = workspace()
+    return meeting_queue(work.project, *(work.view.get(name) for name in FILTERS))
+
+
+def _move(queue: Queue, position: int | None) -> None:
+    workspace().view["at"] = None if position is None else queue.rows[position]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The unit on screen. Its widgets carry its key, so a late keystroke cannot decide a unit that nobody saw."""
+
+    queue: Queue
+    position: int
+    item: str
+    unit: int
+    id: str
+
+    def key(self, name: str) -> str:
+        return f"{name} {self.id} {self.item}"
+
+    def record(self, label: object, go_on: bool = True) -> None:
+        work = workspace()
+        work.update(work.project.decide(self.id, self.item, label, st.session_state.get(self.key("note"), "")))
+        if go_on:
+            queue = _queue()
+            _move(queue, queue.next_open(self.position))
+
+    def withdraw(self, decided_id: str) -> None:
+        workspace().update(workspace().project.withdraw(decided_id, self.item))
+
+
+def _undo() -> None:
+    work = workspace()
+    if work.project.decisions:
+        work.view["at"] = work.project.last_decided
+        work.update(work.project.undo())
+
+
+def decide() -> None:
+    work = workspace()
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    queue = _choose_queue(bar)
+    position = queue.position_of(work.view.get("at"))
+    position = queue.next_open() if position is None else position
+    if position is None:
+        _finished(queue)
+    else:
+        _move(queue, position)
+        item, unit = queue.rows[position]
+        _one_unit(Turn(queue, position, item, unit, work.project.ratings.units[unit]))
+    _keeping()
+
+
+def _choose_queue(bar: Any) -> Queue:
+    work = workspace()
+    ratings, view = work.project.ratings, work.view
+    view["queue cell"] = cell if (cell := view.get("queue cell")) and cell.is_in(ratings) else None
+    with bar:
+        progress = st.container()
+        narrow = {"index": None, "label_visibility": "collapsed", "width": 150}
+        for name, options in (("item", list(ratings.items)), ("coder", [] if ratings.anonymous else ratings.coders)):
+            key, is_choice = f"queue {name}", len(options) > (1 if name == "item" else 2)
+            choose = partial(remembered, st.selectbox, f"Only this {name}", key, None, options=options, **narrow)
+            view[key] = choose(placeholder=f"Every {name}") if is_choice else None
+        if cell := view["queue cell"]:
+            caption = literal(f"Only {cell.labels[0]} against {cell.labels[1]}")
+            button(caption, view.pop, "queue cell", icon=":material/close:", help="Show all units again")
+        remembered(st.toggle, "Hide the labels at first", "blind", False, width="content")
+    queue = _queue()
+    n_decided = len(queue) - int(queue.is_open.sum())
+    progress.progress(n_decided / (len(queue) or 1), f"{n_decided:,} of {len(queue):,} decided")
+    return queue
+
+
+def _finished(queue: Queue) -> None:
+    show.answer("All of these units are decided." if len(queue) else "The coders agree on all of these units.")
+    with st.container(horizontal=True):
+        if len(queue):
+            button("Back", _move, queue, len(queue) - 1, shortcut="Left")
+        button("Undo", _undo, shortcut="U", disabled=not workspace().project.decisions)
+
+
+def _one_unit(turn: Turn) -> None:
+    work = workspace()
+    ratings, decision = work.project.ratings, turn.queue.decision_at(turn.position)
+    item = work.project.study.ratings.item(turn.item)
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        show.answer(*views.unit_heading(ratings, turn.item, turn.unit, turn.position, len(turn.queue)))
+        show.sentence(views.unit_text(ratings, turn.unit), "passage")
+    with right:
+        if work.view.get("blind") and work.view.get("revealed") != (turn.item, turn.unit):
+            button("Reveal the coders' labels", work.view.update, {"revealed": (turn.item, turn.unit)}, shortcut="V")
+            if item.scale.definitions:
+                show.table(views.votes_table(ratings, turn.item, turn.unit, is_blind=True))
+        else:
+            show.table(views.votes_table(ratings, turn.item, turn.unit))
+    _labels(turn, views.labels_on_offer(ratings, turn.item, turn.unit), None if decision is None else decision.label)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text_input(
+            "Note",
+            "" if decision is None else decision.note,
+            key=turn.key("note"),
+            placeholder="A note on why, saved with the decision",
+            label_visibility="collapsed",
+            on_change=None if decision is None else partial(attempt, turn.record, decision.label, False),
+        )
+        last = len(turn.queue) - 1
+        button("Back", _move, turn.queue, turn.position - 1, shortcut="Left", disabled=turn.position == 0)
+        button("Next", _move, turn.queue, turn.position + 1, shortcut="Right", disabled=turn.position == last)
+        why = "To the next undecided unit"
+        button("Skip", _move, turn.queue, turn.queue.next_open(turn.position), shortcut="S", help=why)
+        button("Undo", _undo, shortcut="U", disabled=not work.project.decisions, help="Take back the last decision")
+    if decision is not None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            changed = " The ratings have changed since: choose a label to confirm." * (decision.status == CHANGED)
+            show.sentence(f"Decided: {decision.label}.{changed}")
+            button("Remove this decision", turn.withdraw, decision["id"], type="tertiary")
+
+
+def _labels(turn: Turn, labels: list[str], decided: str | None) -> None:
+    with st.container(horizontal=True):
+        for number, label in enumerate(labels[:MOST_BUTTONS], 1):
+            looks = {"type": "primary", "icon": ":material/check:"} if label == decided else {}
+            button(
+                literal(label),
+                turn.record,
+                label,
+                key=turn.key(f"label {number}"),
+                shortcut=str(number),
+                wrap=True,
+                **looks,
+            )
+        if len(labels) > MOST_BUTTONS:
+            key = turn.key("other label")
+            control(
+                st.selectbox,
+                "Another label",
+                None,
+                turn.record,
+                key,
+                options=labels[MOST_BUTTONS:],
+                index=None,
+                placeholder="Another label",
+                label_visibility="collapsed",
+            )
+
+
+def _keeping() -> None:
+    work = workspace()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.download("Reference sheet (CSV)", lambda: csv_bytes(work.project.reference().to_frame()), "reference.csv")
+        if work.desk.save:
+            show.note(f"Each decision is saved, with the sheets, in {work.desk.save.path}.")
+            delete_button(work.desk.save)
+        elif work.folder:
+            show.note(f"Decisions will be saved as you make them, in {work.folder}.")
+        else:
+            show.note("This server stores nothing. Use “Save project” to keep the decisions.")

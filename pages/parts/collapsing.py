@@ -1,0 +1,31 @@
+"""The choice of a collapse method, which the Reference and Model pages share."""
+
+import streamlit as st
+
+from pages.ui import show
+from pages.ui.controls import control, setting
+from pages.ui.server import workspace
+from reliability_core.output.reference_views import METHOD_TITLES
+from reliability_core.reference.votes import METHODS
+from reliability_core.wording import sentence_case
+
+
+def choose_method() -> None:
+    work = workspace()
+    settings = work.project.settings
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        looks = {"options": list(METHODS), "format_func": METHOD_TITLES.get, "required": True}
+        setting(st.segmented_control, "Collapse the coders by", "method", **looks)
+        if settings.method == "soft":
+            targets = list(next(iter(work.project.ratings.items.values())).rescaled().scale.labels[:2])
+            current = settings.target if settings.target in targets else min(targets, key=str.casefold)
+            control(
+                st.selectbox,
+                "Target label",
+                current,
+                lambda new: work.choose(target=new),
+                "target",
+                options=targets,
+                width=200,
+            )
+        show.note(f"{sentence_case(METHODS[settings.method])}.")

@@ -1,0 +1,60 @@
+"""Collapse the coders into one reference."""
+
+import streamlit as st
+
+from pages.parts.collapsing import choose_method
+from pages.ui import frame, show
+from pages.ui.confusion import heatmap, units
+from pages.ui.controls import pick, sections
+from pages.ui.server import workspace
+from reliability_core.meeting.decisions import review_notes
+from reliability_core.meeting.units import describe_units
+from reliability_core.output import reference_views as views
+from reliability_core.output.csv_file import csv_bytes
+from reliability_core.output.excel import frame_workbook
+from reliability_core.output.meeting_views import units_table
+from reliability_core.reference.collapse import compare_methods
+
+project = workspace().project
+show.answer(*views.ceiling(project.agreement()))
+choose_method()
+reference = project.reference()
+
+
+def blanks() -> None:
+    rows = reference.blanks()
+    frame.link("meeting", "Decide them in a meeting")
+    show.table(units_table(describe_units(reference.ratings, rows.head(show.MOST_ROWS))), len(rows))
+
+
+def other_methods() -> None:
+    target = project.settings.target
+    rows = project.once(("methods", project.ratings, target), lambda: compare_methods(project.ratings, target))
+    show.table(views.methods_table(rows))
+
+
+def error_rates() -> None:
+    with st.container(horizontal=True):
+        item = pick("Item", list(reference.items), "item")
+        model = reference.items[item].model
+        assert model is not None
+        coder = pick("Coder", project.in_shown_order(model.coders), "estimated coder")
+    show.sentence(f"For each true label, the estimated chance that {coder} gives each label.")
+    if labels := heatmap("estimated cell", f"Estimated confusions of {coder}", model.confusion(coder), shares=True):
+        where = f"“{labels[0]}” in the reference and “{labels[1]}” from {coder}"
+        units(reference.ratings, item, reference.units_in_cell(item, coder, *labels), where)
+
+
+show.sentence(" ".join([views.outcome(reference), *reference.notes(most_named=5)]))
+for message in review_notes(project.review):
+    show.warning(message)
+with st.container(horizontal=True):
+    show.download("Reference sheet (CSV)", lambda: csv_bytes(reference.to_frame()), "reference.csv", type="primary")
+    show.download("As Excel", lambda: frame_workbook("Reference", reference.to_frame()), "reference.xlsx")
+
+parts = {"Left blank": blanks} if reference.n_blank else {}
+if reference.method == "dawid_skene":
+    parts["Each coder's errors"] = error_rates
+parts["Other methods"] = other_methods
+parts["The sheet"] = lambda: show.table(views.sheet_table(reference, show.MOST_ROWS), reference.n_rows)
+sections("reference", parts)

@@ -1,0 +1,85 @@
+"""What surrounds every page: its title, the sidebar, and what it says when it cannot go on."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pages.ui import show
+from pages.ui.server import workspace
+from pages.ui.sidebar import sidebar
+from reliability_core.errors import InputError
+
+FOLDER = Path(__file__).parent.parent
+STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
+PAGES = {
+    "data": "upload_file",
+    "agreement": "handshake",
+    "reference": "fact_check",
+    "model": "smart_toy",
+    "meeting": "groups",
+    "report": "description",
+    "plan": "checklist",
+    "learn": "school",
+}
+ANALYSES = ("Agreement", "Reference", "Model", "Meeting", "Report")
+
+
+def page(name: str) -> Any:
+    icon = f":material/{PAGES[name]}:"
+    return st.Page(FOLDER / f"{name}.py", title=name.capitalize(), icon=icon, default=name == "data")
+
+
+def link(name: str, label: str) -> None:
+    st.page_link(page(name), label=label, icon=":material/arrow_forward:")
+
+
+def go_to(name: str) -> None:
+    """From a callback, which cannot switch pages itself."""
+    st.session_state.next_page = name
+
+
+def run(current: Any) -> None:
+    if name := st.session_state.pop("next_page", None):
+        st.switch_page(page(name))
+    work = workspace()
+    st.html(STYLE)
+    st.title(
+        current.title + (f": {work.desk.example}" if work.desk.example else "") * (current.title in ANALYSES), False
+    )
+    notices = st.empty()
+    with st.spinner("Working…"):
+        with st.sidebar:
+            sidebar(work, is_analysis=current.title in ANALYSES)
+        if work.refusal:
+            with notices:
+                show.refusal(work.refusal)
+        try:
+            if current.title not in ANALYSES or _is_ready():
+                current.run()
+        except InputError as error:
+            show.refusal(error)
+            if current.title in ANALYSES:
+                link("data", "Check the sheets on the Data page")
+    work.refusal = ""
+
+
+def _is_ready() -> bool:
+    project = workspace().project
+    if not project.study.files:
+        show.answer("There is nothing to analyse yet.", "Add your coding sheets, or try a sample.")
+        link("data", "Go to the Data page")
+    elif project.study.refusal:
+        raise project.study.refusal
+    elif () in (project.settings.coders, project.settings.items):
+        show.answer("Choose the coders and the items.", "They are in the sidebar, and hold on every page.")
+    else:
+        return True
+    return False
+
+
+def apologise(error: Exception) -> bool:
+    logging.getLogger("intercoder").error("A page failed", exc_info=error)
+    st.error("Intercoder has hit a fault of its own. Your files and decisions are safe; the terminal has the details.")
+    return True

@@ -1,0 +1,75 @@
+"""Sentences, tables and charts on a page."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from pages.ui.text import for_the_page, literal
+from reliability_core.errors import InputError
+from reliability_core.output.charts import Chart
+from reliability_core.output.csv_file import csv_bytes
+from reliability_core.output.document import Table
+from reliability_core.output.html_table import html_table
+from reliability_core.output.interactive import CONFIG, to_plotly
+
+MOST_ROWS = 250
+
+
+def _paragraph(kind: str, text: str) -> str:
+    return f'<p class="{kind}">{escape(text)}</p>' if text else ""
+
+
+def answer(lead: str, detail: str = "") -> None:
+    st.html(f'<div role="status">{_paragraph("answer", lead)}{_paragraph("detail", for_the_page(detail))}</div>')
+
+
+def sentence(text: str, kind: str = "detail") -> None:
+    if text:
+        st.html(_paragraph(kind, text))
+
+
+def note(text: str) -> None:
+    sentence(text, "note")
+
+
+def heading(text: str) -> None:
+    st.header(literal(text), anchor=False)
+
+
+def warning(message: object) -> None:
+    st.warning(literal(for_the_page(message)), icon=":material/warning:")
+
+
+def refusal(message: object) -> None:
+    st.error(literal(for_the_page(message)), icon=":material/error:")
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """A refusal ends this part of the page only."""
+    try:
+        yield
+    except InputError as error:
+        refusal(error)
+
+
+def table(shown: Table, n_rows: int | None = None) -> None:
+    """``n_rows`` is the length of a table of which ``shown`` is only the start."""
+    start, total = replace(shown, frame=shown.frame.head(MOST_ROWS), note=""), n_rows or len(shown.frame)
+    cut = f"The first {len(start.frame):,} of {total:,} rows. " * (total > len(start.frame))
+    st.html(f'<div class="rows" tabindex="0">{html_table(start)}</div>{_paragraph("note", cut + shown.note)}')
+    if len(shown.frame) > MOST_ROWS:
+        download("All rows (CSV)", lambda: csv_bytes(shown.frame), f"{shown.name}.csv", key=f"all {shown.name}")
+
+
+def chart(shown: Chart, key: str, height: int | None = None, **events: Any) -> None:
+    st.plotly_chart(to_plotly(shown, height), config=CONFIG, alt=shown.description, key=key, **events)
+
+
+def download(label: str, build: Callable[[], bytes], file_name: str, **looks: Any) -> None:
+    """The file is built when it is asked for."""
+    st.download_button(label, build, file_name, on_click="ignore", icon=":material/download:", **looks)

@@ -1,0 +1,86 @@
+"""The choices that hold on every page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from pages.ui import show
+from pages.ui.controls import button, control, setting
+from pages.ui.server import idle_minutes, workspace
+from pages.ui.workspace import Workspace
+from reliability_core.errors import MAX_DRAWS
+from reliability_core.measures.intervals import INTERVALS
+from reliability_core.output.project_file import project_bytes
+from reliability_core.output.reproduce import PROJECT_NAME
+from reliability_core.wording import percent, sentence_case
+
+MOST_CHIPS = 30
+
+
+def sidebar(work: Workspace, is_analysis: bool) -> None:
+    project = work.project
+    if work.set_aside and work.desk.example:
+        button("Back to your own work", work.open, work.set_aside[-1], icon=":material/undo:")
+    if not project.study.files:
+        return
+    if is_analysis and not project.study.refusal:
+        ratings = project.study.ratings
+        if not ratings.anonymous:
+            _several(
+                "Coders", "coders", project.in_shown_order(ratings.coders), ratings.team, format_func=project.shown
+            )
+        if len(ratings.items) > 1:
+            _several("Items", "items", list(ratings.items), list(ratings.items), most_chips=6)
+        if (details := st.expander("Intervals", key="interval options", on_change="rerun")).open:
+            with details:
+                _intervals()
+    setting(st.toggle, "Hide coders' names", "hide_names")
+    what = "One file with the sheets as uploaded (names included), your choices and the decisions."
+    show.download("Save project", lambda: project_bytes(work.project), PROJECT_NAME, help=what)
+    if work.folder is None:
+        show.note(f"This server stores nothing, and forgets your work after {idle_minutes():g} idle minutes.")
+
+
+def _several(
+    label: str, name: str, options: Sequence[str], usual: Sequence[str], most_chips: int = MOST_CHIPS, **looks: Any
+) -> None:
+    """A long usual choice is shown as an empty box that says "All"."""
+    work = workspace()
+    chosen, is_long = getattr(work.project.settings, name), len(usual) > most_chips
+    wanted = set(chosen if chosen is not None else () if is_long else usual)
+
+    def choose(new: list[str]) -> None:
+        work.choose(**{name: None if set(new) == set(usual) or (is_long and not new) else new})
+
+    everyone = f"All {len(usual):,}" + " humans" * (len(usual) < len(options))
+    looks |= {"options": options, "placeholder": everyone if is_long else "Choose", "wrap": True}
+    control(st.multiselect, label, [each for each in options if each in wanted], choose, name, **looks)
+
+
+def _intervals() -> None:
+    work = workspace()
+    why = "The Bayesian bootstrap holds its promise with few units and rare labels, where the others miss."
+    setting(
+        st.selectbox,
+        "Method",
+        "interval",
+        options=list(INTERVALS),
+        help=why,
+        format_func=lambda name: sentence_case(INTERVALS[name]),
+    )
+    setting(st.selectbox, "Confidence level", "conf_level", options=[0.8, 0.9, 0.95, 0.99], format_func=percent)
+    setting(st.number_input, "Draws", "bootstrap", min_value=0, max_value=MAX_DRAWS, step=1000)
+    setting(st.number_input, "Seed", "seed", min_value=0, step=1)
+    if columns := work.project.study.ratings.grouping_columns:
+        control(
+            st.selectbox,
+            "Units belong together by",
+            work.project.settings.group,
+            lambda column: work.choose(group=column),
+            "group",
+            options=columns,
+            index=None,
+            placeholder="Nothing: each stands alone",
+            help="For segments of interviews, choose the interview. Whole groups are then resampled.",
+        )

@@ -1,0 +1,34 @@
+"""Users' text stays text, wherever Streamlit would read it as Markdown."""
+
+import re
+
+_PLAIN_WORD = re.compile(r"[“(]*(?:[−-]?\d+(?:[.,]\d+)*%?|[^\W_]+(?:[-'’_/][^\W_]+)*)[”)]*[.,;:?!]?[”)]*")
+_LIST_NUMBER = re.compile(r"\d+[.)]")
+_COMMAND_HINTS = {
+    r"Say which with --.*": "Say which.",
+    r" \(--[^()]*\)": "",
+    r"; --[^()]*(?=\))": "",
+}
+
+
+def literal(text: object) -> str:
+    """Markdown that shows ``text`` as it is. Whatever is not a plain word goes into a code span."""
+    words = str(text).split()
+    is_list = bool(words and _LIST_NUMBER.fullmatch(words[0]))
+    return " ".join(
+        word if _PLAIN_WORD.fullmatch(word) and not (is_list and index == 0) else _code_span(word)
+        for index, word in enumerate(words)
+    )
+
+
+def _code_span(word: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", word)), default=0))
+    return f"{fence} {word} {fence}"
+
+
+def for_the_page(message: object) -> str:
+    """A message of the core without its hints for the command line."""
+    text = str(message)
+    for hint, replacement in _COMMAND_HINTS.items():
+        text = re.sub(hint, replacement, text)
+    return text

@@ -1,0 +1,69 @@
+"""Everything that one browser has loaded, chosen and decided."""
+
+import secrets
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from reliability_core.output.autosave import Autosave
+from reliability_core.project import Project, Study
+
+
+@dataclass(eq=False)
+class Desk:
+    """A project with the state of its pages."""
+
+    project: Project = field(default_factory=Project)
+    example: str = ""  # the title of a sample or a lesson; empty for the user's own data
+    save: Autosave | None = None
+    view: dict[str, Any] = field(default_factory=dict)
+    previous_study: Study | None = None
+
+    @property
+    def holds_work(self) -> bool:
+        return bool(self.project.decisions or (self.project.study.files and not self.example))
+
+
+@dataclass(eq=False)
+class Workspace:
+    folder: Path | None  # None on a hosted server, which writes nothing
+    desk: Desk = field(default_factory=Desk)
+    set_aside: list[Desk] = field(default_factory=list)
+    planning: dict[str, Any] = field(default_factory=dict)
+    refusal: str = ""
+    last_used: float = field(default_factory=time.monotonic)
+
+    @property
+    def project(self) -> Project:
+        return self.desk.project
+
+    @property
+    def view(self) -> dict[str, Any]:
+        return self.desk.view
+
+    def update(self, project: Project) -> None:
+        desk = self.desk
+        desk.project = project
+        if desk.save is None and project.decisions and self.folder:
+            desk.save = Autosave(self.folder / secrets.token_hex(6))
+        if desk.save and project.study.files:
+            desk.save.write(project)
+
+    def choose(self, **settings: Any) -> None:
+        self.update(self.project.with_settings(**settings))
+
+    def read(self, study: Study) -> None:
+        if self.project.study.files and not self.project.study.refusal:
+            self.desk.previous_study = self.project.study
+        self.update(self.project.with_study(study))
+
+    def open(self, desk: Desk) -> None:
+        """The work in hand is set aside, never replaced."""
+        kept = [*self.set_aside, self.desk] if self.desk.holds_work else self.set_aside
+        self.set_aside, self.desk = [each for each in kept if each is not desk], desk
+
+    def delete(self, save: Autosave) -> None:
+        save.delete()
+        for desk in (self.desk, *self.set_aside):
+            desk.save = None if desk.save == save else desk.save
