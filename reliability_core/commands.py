@@ -19,6 +19,7 @@ from reliability_core.project import Project, Settings, Study
 from reliability_core.sheets.files import PROJECT_SUFFIX, SourceFile
 from reliability_core.sheets.options import ReadOptions, with_options
 from reliability_core.sheets.read import open_files
+from reliability_core.validation.validate import require_apart
 from reliability_core.wording import counted, printable
 
 CHOICES = {field.name for field in fields(Settings)}
@@ -135,6 +136,7 @@ def _validate(arguments: Namespace) -> None:
     from reliability_core.output.model_views import model_verdict
 
     project = _project(arguments)
+    require_apart(project.models, project.coders if arguments.coders else ())
     result, settings = project.validation(), project.settings
     tests = {model: result.alt_test(model, epsilon=settings.epsilon) for model in result.models}
     if arguments.table == "alt-test":

@@ -1,6 +1,6 @@
 """The one refusal, and the limits that raise it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,7 +37,7 @@ class ReferenceWarning(UserWarning):
 
 
 def require_choice(what: str, value: object, choices: Collection[Any]) -> None:
-    if value not in choices:
+    if not isinstance(value, Hashable) or value not in choices:
         raise InputError(f"There is no {what} “{value}”. Choose from {listing(choices, most=20, last='or')}.")
 
 

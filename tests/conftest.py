@@ -6,8 +6,6 @@ import pytest
 
 from reliability_core.cli import main
 
-ROOT = Path(__file__).parent.parent
-
 
 @pytest.fixture(scope="session")
 def study_data():

@@ -1,6 +1,5 @@
 """A confusion heatmap whose cells lead to their units."""
 
-
 import pandas as pd
 import streamlit as st
 

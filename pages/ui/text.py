@@ -2,7 +2,9 @@
 
 import re
 
-_PLAIN_WORD = re.compile(r"[“(]*(?:[−-]?\d+(?:[.,]\d+)*%?|[^\W_]+(?:[-'’_/][^\W_]+)*)[”)]*[.,;:?!]?[”)]*")
+_PLAIN_WORD = re.compile(
+    r"[“(]*(?:[−-]?\d+(?:[.,]\d+)*%?|(?!(?i:www)\.)[^\W_]+(?:[-'’_/.](?!(?i:www)\.)[^\W_]+)*)[”)]*[.,;:?!]?[”)]*"
+)
 _LIST_NUMBER = re.compile(r"\d+[.)]")
 _COMMAND_HINTS = {
     r"Say which with --.*": "Say which.",

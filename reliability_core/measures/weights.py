@@ -91,7 +91,7 @@ def mirrored(weights: pd.DataFrame) -> dict[str, dict[str, float]]:
 def _custom_weights(item: Item, weight: Weight) -> Any:
     labels = item.scale.labels
     if isinstance(weight, dict | pd.DataFrame):
-        table = pd.DataFrame(weight)
+        table = pd.DataFrame({label: pd.Series(column, dtype=object) for label, column in weight.items()})
         rows, columns = ([find_label(list(map(str, axis)), label) for label in labels] for axis in table.axes)
         if None in rows or None in columns:
             absent = labels[rows.index(None) if None in rows else columns.index(None)]

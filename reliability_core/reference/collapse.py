@@ -91,7 +91,7 @@ class Reference:
             )
             for name, item in self.items.items()
         ]
-        return pd.concat(parts, ignore_index=True)
+        return pd.concat(parts).sort_values("unit", kind="stable", ignore_index=True)
 
     def units_in_cell(self, item: str, coder: str, label: str, given: str) -> Array:
         """The units that have ``label`` here, and ``given`` from the coder."""
@@ -110,7 +110,8 @@ class Reference:
             return []
         blanks = self.blanks()
         names = blanks["id"] if len(self.items) == 1 else blanks["id"] + " (" + blanks["item"] + ")"
-        return [f"A tie leaves {share} blank: {listing(names, most_named)}."]
+        is_ordered = self.method == "majority" and all(item.scale.level != "nominal" for item in self.ratings.items.values())
+        return [f"A tie leaves {share} blank: {listing(names, most_named)}." + " The median may tie less." * is_ordered]
 
     def to_frame(self) -> pd.DataFrame:
         """The reference sheet, unit by unit."""

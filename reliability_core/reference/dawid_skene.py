@@ -44,18 +44,20 @@ def fit_dawid_skene(item: Item, coder_names: tuple[str, ...]) -> DawidSkene:
     owner = cells // n_labels
     starts = np.flatnonzero(np.diff(owner, prepend=-1))
     posterior = dense(tabulate(pattern, label, 1 / patterns.sizes[pattern], (len(counts), n_labels)))
-    likelihood = -np.inf
-    for _ in range(MOST_ROUNDS):
+    fit = -np.inf
+    for round_ in range(MOST_ROUNDS + 1):
         weighted = posterior * counts[:, None]
-        rates = np.maximum(gave.T @ weighted, FLOOR)
+        votes = gave.T @ weighted
+        rates = np.maximum(votes, FLOOR)
         rates /= np.add.reduceat(rates, starts)[owner]
-        joint = gave @ np.log(rates) + np.log(np.maximum(counts @ posterior / counts.sum(), FLOOR))
-        peak = joint.max(1)
-        posterior = np.exp(joint - peak[:, None])
-        totals = posterior @ np.ones(n_labels)
-        posterior /= totals[:, None]
-        previous, likelihood = likelihood, counts @ (peak + np.log(totals)) / len(item.label)
-        if likelihood - previous < TOLERANCE:
-            break
+        log_rates, log_shares = np.log(rates), np.log(np.maximum(counts @ posterior / counts.sum(), FLOOR))
+        if round_:  # crowd-kit's measure of fit, so that both stop in the same round and give the same labels
+            entropy = -np.vdot(weighted, np.log(np.maximum(posterior, FLOOR)))
+            previous, fit = fit, (np.vdot(votes, log_rates + log_shares) + entropy) / len(item.label)
+            if fit - previous < TOLERANCE or round_ == MOST_ROUNDS:
+                break
+        joint = gave @ log_rates + log_shares
+        posterior = np.exp(joint - joint.max(1, keepdims=True))
+        posterior /= (posterior @ np.ones(n_labels))[:, None]
     names = [coder_names[code] for code in patterns.coders]
     return DawidSkene(item.scale.labels, names, posterior, patterns.pattern_of_unit, cells, rates)

@@ -23,7 +23,7 @@ csv.field_size_limit(2**31 - 1)
 
 
 def detect_encoding(name: str, data: bytes) -> str:
-    encoding = chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise InputError(f"“{name}” is not text or a format that Intercoder reads. Save it as CSV or Excel.")
     return encoding

@@ -119,7 +119,7 @@ def _read_archive(name: str, data: bytes, encoding: str | None, delimiter: str |
         require_unpacked_size(name, unpacked)
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
             require_modest_worksheets(name, archive)
-            return _named(read_workbook(name, data))
+            return _named(read_workbook(name, data, knows_merges="xl/workbook.xml" in archive.namelist()))
         members, others = {}, []
         for member in archive.infolist():
             if member.is_dir() or any(part.startswith((".", "__MACOSX", "~$")) for part in member.filename.split("/")):

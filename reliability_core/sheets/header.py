@@ -129,12 +129,23 @@ def _first_table_row(rows: list[Row], numbers_: Array) -> int:
     for at, row in enumerate(rows[:-1]):
         is_caption = any(cell.endswith(":") for cell in row[:1]) or row[0].startswith(("# ", "sep="))
         before_gap = numbers_[at + 1] > numbers_[at] + 1 and _width(rows[at + 1]) > _width(row)
-        if _width(row) >= min(2, used) and 2 * _width(row) >= used and not is_caption and not before_gap:
+        is_title = is_caption or before_gap or _stands_above_names(rows[at:])
+        if _width(row) >= min(2, used) and 2 * _width(row) >= used and not is_title:
             # Sparse rows of a file with no header are data, not titles.
             while at and _resembles(rows[at - 1], rows[at:]):
                 at -= 1
             return at
     return 0
+
+
+def _stands_above_names(rows: list[Row]) -> bool:
+    """A title that a comma has split starts at the left, and the first wider row below it holds names."""
+    width = _width(rows[0])
+    at = next((at for at, row in enumerate(rows[:6]) if _width(row) > width), None)
+    if at is None or not all(rows[0][:width]) or len(rows) < at + 3:
+        return False
+    seen, names = {cell for row in rows[at + 1 :] for cell in row}, [cell for cell in rows[at] if cell]
+    return not seen & set(names) and bool(np.isnan(numbers(names)).all()) and not _repeats(rows[at])
 
 
 def _resembles(row: Row, below: list[Row]) -> bool:

@@ -97,7 +97,7 @@ def settle_repeats(reading: Reading) -> None:
         f"“{sheet.name}”: the id “{ids.cells([first])[0]}” is repeated{whose}, in "
         f"{rows_phrase(sheet.rows[keys == keys[first]])}{f' (as are {more:,} more)' if more else ''}. Correct it, add "
         "a second id column (--id a,b), or keep one row of each (--duplicates first or last)."
-        + (" If a unit may have several codes, use --layout applied." if may_be_list else ""),
+        + (" If a unit may have several codes, read it as a list (--layout applied)." if may_be_list else ""),
         remedies,
     )
 

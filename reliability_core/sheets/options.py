@@ -1,6 +1,6 @@
 """What the user can say about how to read the sheets. Everything left unsaid is guessed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -21,6 +21,7 @@ LAYOUTS = {
     "codebook": "The codebook",
 }
 NAME_LISTS = ("id_col", "columns", "coders", "known_coders", "items", "models", "references", "missing")
+NAMES = ("item_col", "coder_col", "label_col", "encoding", "delimiter", "coder", "item", "split")
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,14 @@ class ReadOptions:
         changes = dict(given)
         for name, value in given.items():
             require_choice("reading option", name, [option.name for option in fields(self)])
-            if name in NAME_LISTS and value is not None:
+            if value is None:
+                changes[name] = getattr(ReadOptions(), name)
+            elif name in NAME_LISTS:
                 changes[name] = tuple(map(str, [value] if isinstance(value, str | int | float) else value))
-            elif name in ("merge", "rename", "levels", "tables") and not isinstance(value, Mapping):
-                raise InputError(f"The option “{name}” takes a mapping of names, not {value!r}.")
+            elif name in NAMES and isinstance(value, str | int):
+                changes[name] = str(value)
+            elif name in NAMES or not _is_of_its_kind(name, value):
+                raise InputError(f"The option “{name}” cannot be {value!r}. See the reading options in the manual.")
         options = replace(self, **changes)
         for name, choices in (("layout", LAYOUTS), ("blanks", ("no", "missing")), ("duplicates", ("first", "last"))):
             if getattr(options, name) is not None:
@@ -100,6 +105,13 @@ class ReadOptions:
         own = by_name({name: value for name, value in self.merge.items() if isinstance(value, Mapping)}, item)
         shared = {old: new for old, new in self.merge.items() if not isinstance(new, Mapping)}
         return {str(old): str(new) for old, new in {**shared, **(own or {})}.items()}
+
+
+def _is_of_its_kind(name: str, value: Any) -> bool:
+    inner = {"merge": object, "rename": str, "levels": str, "tables": Mapping, "level": str, "labels": Iterable}
+    if isinstance(value, Mapping) and name in inner:
+        return all(isinstance(each, inner[name]) for each in value.values())
+    return name not in inner or isinstance(value, {"level": str, "labels": Iterable}.get(name, Mapping))
 
 
 def by_name(mapping: Mapping[str, Any], name: str) -> Any:

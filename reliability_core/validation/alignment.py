@@ -84,10 +84,27 @@ class Answers:
             answered.mean() - skipped.mean() > 2.33 * agreement.std() * np.sqrt(1 / len(skipped) + 1 / len(answered))
         )
 
+    @cached_property
+    def as_one_of_the_coders(self) -> Array:
+        """``model`` with each failure as the commonest label that fewest humans gave its unit.
+
+        A label of its own would lower chance agreement, so that failing would score better than answering wrongly.
+        """
+        item, n_real = self.item, len(self.item.scale) - 1
+        if n_real < 2 or item.scale.labels[-1] != FAILED:
+            return self.model
+        failed, answers = self.model == n_real, self.model.copy()
+        fewest = np.full(len(answers), np.inf)
+        for label in np.argsort(-item.label_counts[:n_real], kind="stable")[: item.ratings_per_unit.max(initial=0) + 1]:
+            votes = np.bincount(item.unit[item.label == label], minlength=len(answers))
+            is_rarer = failed & (votes < fewest)
+            answers[is_rarer], fewest[is_rarer] = label, votes[is_rarer]
+        return answers
+
     def with_model_as(self, coder: int) -> Item:
         """The humans' ratings and the model's as one item."""
         item, units = self.item, np.flatnonzero((self.model >= 0) & self.judged)
-        added = {"unit": units, "coder": np.full(len(units), coder), "label": self.model[units]}
+        added = {"unit": units, "coder": np.full(len(units), coder), "label": self.as_one_of_the_coders[units]}
         return replace(item, **{name: np.concatenate([getattr(item, name), codes]) for name, codes in added.items()})
 
     def with_blanks_wrong(self) -> "Answers":

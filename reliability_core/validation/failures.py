@@ -51,9 +51,11 @@ def failure_notes(model: str, pool: Sequence[Answers], counts: pd.DataFrame, bla
         notes.append(
             f"{model} has no answer for {totals.blank:,.0f} of the {totals.n_units:,.0f} that humans coded. {how}"
         )
-    if totals.reference_blank:
+    if totals.reference_blank and not any(len(each.scored) for each in pool):
+        notes.append("The reference is blank wherever the model answered, so there are no scores. Try another method.")
+    elif totals.reference_blank:
         notes.append(
-            f"The reference is blank for {counted(totals.reference_blank, 'answer')} of {model}, which are not "
-            "scored. The rest are easier, so the scores flatter a little; the gap uses them all."
+            f"The scores leave out {counted(totals.reference_blank, 'answer')} of {model} where the reference is "
+            "blank. The rest are easier, so the scores flatter a little; the gap uses them all."
         )
     return notes

@@ -29,7 +29,7 @@ class Triples:
 
 
 def find_triples(answers: Answers) -> Triples:
-    item, model = answers.item, answers.model
+    item, model = answers.item, answers.as_one_of_the_coders
     item = item.where(model[item.unit] >= 0)
     shared = _shared_ratings(item.unit, item.coder, item.label)
     found = sorted(shared.items(), key=lambda entry: -len(entry[1][0]))[:MOST_PAIRS]

@@ -67,7 +67,7 @@ def validate_sample(
     ratings, truth, description, notes = _with_reference(ratings, models, team, reference, method, target)
     for name in models:
         own = ratings.select([truth, name])
-        if not any(0 in item.probabilities for item in own.items.values()):  # a soft reference has no labels
+        if any(0 in item.coders for item in own.items.values()):  # a soft reference, or all ties, has no labels
             require_overlap(own)
         for item in own.items.values():
             require_shared_labels(item, own)
@@ -90,12 +90,16 @@ def _humans(ratings: Ratings, models: list[str], stated: Names | None) -> list[s
     if stated is None:
         return [coder for coder in ratings.humans if coder not in models]
     humans = [ratings.coders[code] for code in ratings.coder_codes(stated)]
+    require_apart(models, humans)
+    return humans
+
+
+def require_apart(models: Sequence[str], humans: Sequence[str]) -> None:
     if both := [coder for coder in humans if coder in models]:
         raise InputError(
             f"{quoted(both)} would help to form the reference and be scored against it, which flatters. "
             "Leave it out of the humans."
         )
-    return humans
 
 
 def _with_reference(

@@ -25,7 +25,12 @@ SETTLED = """(runs) => window.runs > runs
 
 
 class Server:
-    def __init__(self, command=(sys.executable, "-m", "reliability_core", "dashboard", "--no-browser", "--port"), cwd=ROOT, **environment):
+    def __init__(
+        self,
+        command=(sys.executable, "-m", "reliability_core", "dashboard", "--no-browser", "--port"),
+        cwd=ROOT,
+        **environment,
+    ):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
