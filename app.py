@@ -7,7 +7,8 @@ from pages.ui import frame, server
 
 
 def main() -> None:
-    st.set_page_config("Intercoder", layout="wide")
+    # Without an icon of our own, the browser would fetch each page's from Google.
+    st.set_page_config("Intercoder", "🤝", layout="wide")
     frame.run(st.navigation([frame.page(name) for name in frame.PAGES]))
 
 

@@ -6,7 +6,8 @@ import streamlit as st
 
 from pages.parts import coefficients, pairs
 from pages.ui import frame, show
-from pages.ui.controls import sections
+from pages.ui.confusion import beside_or_below
+from pages.ui.controls import current, sections
 from pages.ui.server import workspace
 from reliability_core.output import agreement_views as views
 
@@ -18,7 +19,8 @@ result, metric = project.agreement(), project.metric
 with lead:
     show.answer(*views.verdict(result, metric))
 
-left, right = st.columns(2, gap="large")
+items = views.weakest_first(result, metric)
+left, right = beside_or_below(result.panels[current("item", items)].scale)
 with left:
     show.chart(views.results_chart(result, metric), "intervals")
     show.note(views.why_this_metric(result, metric))
@@ -27,7 +29,7 @@ with left:
         frame.link("meeting", "Discuss the disagreements")
 below = st.container()
 with right, show.refusals():
-    pairs.confusion(result, below)
+    pairs.confusion(result, items, below)
 show.table(views.results_table(result, metric))
 
 parts = {"Each pair": partial(pairs.all_pairs, result)} if result.n_coders > 2 and not result.ratings.anonymous else {}

@@ -39,10 +39,8 @@ def what_was_read() -> None:
     else:
         button("See the agreement", frame.go_to, "agreement", type="primary", icon=":material/arrow_forward:")
     checks = [entry for entry in project.everything.log if entry.check]
-    for message in [*review_notes(project.review), *checks[:MOST_CHECKS]]:
-        show.warning(message)
-    if len(checks) > MOST_CHECKS:
-        show.note(f"The log has {counted(len(checks) - MOST_CHECKS, 'more point')} to check.")
+    more = [f"The log has {counted(len(checks) - MOST_CHECKS, 'more point')} to check."] * (len(checks) > MOST_CHECKS)
+    show.warning(*review_notes(project.review), *checks[:MOST_CHECKS], *more)
 
 
 if not study.files:

@@ -13,6 +13,7 @@ from reliability_core.measures.intervals import INTERVALS
 from reliability_core.project import Project
 from reliability_core.teaching import chance, practice
 from reliability_core.teaching.lesson import Lesson
+from reliability_core.wording import sentence_case
 
 SHARED: Any = {"bind": "query-params"}
 LEVELS = {"nominal": "Categories", "ordinal": "Ordered categories", "interval": "Measurements"}
@@ -23,9 +24,9 @@ def slider(label: str, key: str, low: Any, high: Any, start: Any, step: Any = No
 
 
 def guessing() -> Lesson:
-    yes = slider("How often each guesses “yes” (%)", "yes", 2, 98, 10)
+    yes = slider("How often each guesses “yes” (%)", "yes", 5, 95, 10)
     return chance.guessing(
-        yes, slider("Units", "units", 20, 1000, 200, 10), slider("Another pair of guessers", "pair", 0, 20, 0)
+        yes, slider("Units", "units", 50, 1000, 200, 10), slider("Another pair of guessers", "pair", 0, 20, 0)
     )
 
 
@@ -53,7 +54,13 @@ def paradox() -> Lesson:
 
 def hundred_studies() -> Lesson:
     return practice.hundred_studies(
-        st.selectbox("Interval method", list(INTERVALS), key="method", **SHARED),
+        st.selectbox(
+            "Interval method",
+            list(INTERVALS),
+            format_func=lambda name: sentence_case(INTERVALS[name]),
+            key="method",
+            **SHARED,
+        ),
         slider("Units in each study", "size", 10, 300, 30, 10),
         slider("True kappa", "kappa", 0.1, 0.95, 0.8, 0.05),
         slider("Units that are “yes” (%)", "share", 5, 50, 20, 5),
@@ -107,7 +114,7 @@ with left:
     for formula in lesson.formulas:
         st.latex(formula, width="content")
 with right:
-    show.chart(lesson.chart, "lesson chart", height=310)
+    show.chart(lesson.chart, "lesson chart", height=350)
     show.sentence(lesson.takeaway, "takeaway")
 with st.container(horizontal=True, horizontal_alignment="right"):
     show.download("This simulated data", lambda: lesson.study().files[0].data, "simulated.csv", type="tertiary")

@@ -13,6 +13,7 @@ from reliability_core.meeting.coders import coder_summary, drift, label_use
 from reliability_core.meeting.queue import ranked_units
 from reliability_core.meeting.units import describe_units
 from reliability_core.output import meeting_views as views
+from reliability_core.output.agreement_views import weakest_first
 
 MOST_ON_AGENDA = 15
 project = workspace().project
@@ -45,7 +46,7 @@ def coders() -> None:
     left, right = st.columns(2, gap="large")
     with left:
         show.heading("Labels used more or less than by the others")
-        own = pick("Item", [panel.item.name for panel in result.pools[item]], "use item")
+        own = pick("Item", [item] if item in result.panels else weakest_first(result, project.metric), "use item")
         show.table(views.label_use_table(project.once(("use", result, own), lambda: label_use(result, own))))
     with right:
         show.heading("Drift along the coding order")

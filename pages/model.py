@@ -66,8 +66,7 @@ def verdict() -> None:
     result = project.validation()
     with lead:
         show.answer(*views.model_verdict(result, model))
-        for caution in result.cautions:
-            show.warning(caution)
+        show.warning(*result.cautions)
     available = {
         "Verdict": (len(result.humans) > 1, parts.verdict),
         "Scores and errors": (True, parts.scores),

@@ -46,8 +46,7 @@ def error_rates() -> None:
 
 
 show.sentence(" ".join([views.outcome(reference), *reference.notes(most_named=5)]))
-for message in review_notes(project.review):
-    show.warning(message)
+show.warning(*review_notes(project.review))
 with st.container(horizontal=True):
     show.download("Reference sheet (CSV)", lambda: csv_bytes(reference.to_frame()), "reference.csv", type="primary")
     show.download("As Excel", lambda: frame_workbook("Reference", reference.to_frame()), "reference.xlsx")

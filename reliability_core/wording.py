@@ -42,6 +42,10 @@ def decimal(value: float) -> str:
     return "undefined" if math.isnan(value) else f"{round(value, 3) + 0.0:.3f}"
 
 
+def p_value(value: float) -> str:
+    return "< 0.001" if value < 0.001 else decimal(value)
+
+
 def percent(share: float) -> str:
     return "undefined" if math.isnan(share) else f"{share:.1%}".replace(".0%", "%")
 

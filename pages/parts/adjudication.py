@@ -16,7 +16,6 @@ from reliability_core.meeting.queue import Queue, meeting_queue
 from reliability_core.output import meeting_views as views
 from reliability_core.output.csv_file import csv_bytes
 
-MOST_BUTTONS = 9
 FILTERS = ("queue item", "queue coder", "queue cell")
 
 
@@ -113,13 +112,13 @@ def _one_unit(turn: Turn) -> None:
         show.answer(*views.unit_heading(ratings, turn.item, turn.unit, turn.position, len(turn.queue)))
         show.sentence(views.unit_text(ratings, turn.unit), "passage")
     with right:
-        if work.view.get("blind") and work.view.get("revealed") != (turn.item, turn.unit):
+        if is_blind := bool(work.view.get("blind") and work.view.get("revealed") != (turn.item, turn.unit)):
             button("Reveal the coders' labels", work.view.update, {"revealed": (turn.item, turn.unit)}, shortcut="V")
             if item.scale.definitions:
                 show.table(views.votes_table(ratings, turn.item, turn.unit, is_blind=True))
         else:
             show.table(views.votes_table(ratings, turn.item, turn.unit))
-    _labels(turn, views.labels_on_offer(ratings, turn.item, turn.unit), None if decision is None else decision.label)
+    _labels(turn, *views.labels_on_offer(ratings, turn.item, turn.unit, is_blind), None if decision is None else decision.label)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(
             "Note",
@@ -142,9 +141,9 @@ def _one_unit(turn: Turn) -> None:
             button("Remove this decision", turn.withdraw, decision["id"], type="tertiary")
 
 
-def _labels(turn: Turn, labels: list[str], decided: str | None) -> None:
+def _labels(turn: Turn, labels: list[str], others: list[str], decided: str | None) -> None:
     with st.container(horizontal=True):
-        for number, label in enumerate(labels[:MOST_BUTTONS], 1):
+        for number, label in enumerate(labels, 1):
             looks = {"type": "primary", "icon": ":material/check:"} if label == decided else {}
             button(
                 literal(label),
@@ -155,7 +154,7 @@ def _labels(turn: Turn, labels: list[str], decided: str | None) -> None:
                 wrap=True,
                 **looks,
             )
-        if len(labels) > MOST_BUTTONS:
+        if others:
             key = turn.key("other label")
             control(
                 st.selectbox,
@@ -163,9 +162,9 @@ def _labels(turn: Turn, labels: list[str], decided: str | None) -> None:
                 None,
                 turn.record,
                 key,
-                options=labels[MOST_BUTTONS:],
+                options=others,
                 index=None,
-                placeholder="Another label",
+                placeholder="Another label" if labels else "Choose the label",
                 label_visibility="collapsed",
             )
 

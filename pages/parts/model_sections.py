@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pages.ui import show
-from pages.ui.confusion import heatmap, in_words, units
-from pages.ui.controls import pick, pick_pool, remembered, setting
+from pages.ui.confusion import beside_or_below, heatmap, in_words, units
+from pages.ui.controls import current, pick, pick_pool, remembered, setting
 from pages.ui.server import workspace
 from reliability_core.output import model_views as views
 from reliability_core.output.agreement_views import score_charts
@@ -27,7 +27,7 @@ def verdict(result: Validation, model: str) -> None:
 
 def scores(result: Validation, model: str) -> None:
     show.table(views.main_scores_table(result, [model]))
-    left, right = st.columns(2, gap="large")
+    left, right = beside_or_below(result.answers(model, current("item", result.items)).item.scale)
     below = st.container()
     with left:
         show.chart(views.kappa_chart(result, model), "kappas")

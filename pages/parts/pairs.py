@@ -15,9 +15,9 @@ from reliability_core.output import agreement_views as views
 EVERYONE = "All pairs of coders"
 
 
-def confusion(result: Agreement, below: Any) -> None:
+def confusion(result: Agreement, items: list[str], below: Any) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        item = pick("Item", [name for name, panel in result.panels.items() if panel.n_units], "item")
+        item = pick("Item, weakest first", items, "item")
         pair = _choose_pair(result, item)
     if result.panels[item].scale.is_continuous:
         if pair:
@@ -67,7 +67,7 @@ def all_pairs(result: Agreement) -> None:
     project = workspace().project
     item = pick_pool(result.pools, "pairs item")
     chart = project.once(("pairs chart", result, item), lambda: views.pairs_chart(result, item))
-    show.sentence(chart.description)
+    show.sentence(f"{chart.description} Pairs that share few units vary widely.")
     show.chart(chart, "pairs")
     if remembered(st.toggle, "List the pairs with their intervals", "pairs listed", False):
         show.table(views.pairs_table(result))

@@ -31,7 +31,7 @@ class Corrector:
     def __call__(self, widget: Widget, label: str, name: str, value: Any, empty: Any = None, **looks: Any) -> None:
         def correct(new: Any) -> None:
             work = workspace()
-            work.read(corrected(work.project.study, {name: empty if new in (None, "") else new}, self.table))
+            work.read(corrected(work.project.study, {name: empty if new is None or new == "" else new}, self.table))
 
         control(widget, label, value, correct, f"read {name}", **looks)
 
@@ -73,9 +73,9 @@ def _columns(correct: Corrector, options: ReadOptions, sheet: Sheet | None, read
         row = sheet.header_row if sheet else options.header_row or 0
         correct(st.number_input, "Header row (0 for none)", "header_row", row, min_value=0, max_value=10_000)
     with right:
-        st.space("small")
         is_left_out = bool(options.skip or (sheet and not sheet.columns))
-        correct(st.checkbox, "Leave this sheet out", "skip", is_left_out)
+        uses = {False: "Read it", True: "Leave it out"}
+        correct(st.selectbox, "This sheet", "skip", is_left_out, options=list(uses), format_func=uses.get)
     if sheet is None or not sheet.columns or options.layout in ("transposed", "crosstab", "codebook"):
         return
     names, known = list(sheet.columns), reading or Reading(sheet, options, id_col=list(options.id_col or ()))

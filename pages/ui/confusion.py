@@ -1,5 +1,8 @@
 """A confusion heatmap whose cells lead to their units."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -12,9 +15,17 @@ from reliability_core.meeting.units import Cell, unit_table
 from reliability_core.output.agreement_views import confusion_chart, filled_cells
 from reliability_core.output.meeting_views import units_table
 from reliability_core.ratings import Ratings
+from reliability_core.scale import Scale
 from reliability_core.wording import counted
 
 Labels = tuple[str, str]
+MOST_LABELS_BESIDE = 7
+
+
+def beside_or_below(scale: Scale) -> Sequence[Any]:
+    """Two places, of which the second is for a heatmap. A large one needs the page's width."""
+    fits = len(scale) <= MOST_LABELS_BESIDE or scale.is_continuous
+    return st.columns(2, gap="large") if fits else (st.container(), st.container())
 
 
 def heatmap(key: str, title: str, counts: pd.DataFrame, shares: bool = False) -> Labels | None:

@@ -52,6 +52,11 @@ def remembered(widget: Widget, label: Any, key: str, default: Any, store: Any = 
     return value
 
 
+def current(key: str, options: Sequence[Any]) -> Any:
+    """What ``pick`` will show, for a layout that depends on it."""
+    return chosen if (chosen := workspace().view.get(key)) in options else options[0]
+
+
 def pick(label: str, options: Sequence[Any], key: str, default: Any = None, **looks: Any) -> Any:
     """One of the options. Where there is no choice, there is no widget."""
     if len(options) == 1:

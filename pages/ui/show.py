@@ -16,7 +16,7 @@ from reliability_core.output.document import Table
 from reliability_core.output.html_table import html_table
 from reliability_core.output.interactive import CONFIG, to_plotly
 
-MOST_ROWS = 250
+MOST_ROWS, ROWS_WITHOUT_SCROLLING = 250, 30
 
 
 def _paragraph(kind: str, text: str) -> str:
@@ -40,8 +40,9 @@ def heading(text: str) -> None:
     st.header(literal(text), anchor=False)
 
 
-def warning(message: object) -> None:
-    st.warning(literal(for_the_page(message)), icon=":material/warning:")
+def warning(*messages: object) -> None:
+    if messages:
+        st.warning("  \n".join(literal(for_the_page(each)) for each in messages), icon=":material/warning:")
 
 
 def refusal(message: object) -> None:
@@ -61,7 +62,8 @@ def table(shown: Table, n_rows: int | None = None) -> None:
     """``n_rows`` is the length of a table of which ``shown`` is only the start."""
     start, total = replace(shown, frame=shown.frame.head(MOST_ROWS), note=""), n_rows or len(shown.frame)
     cut = f"The first {len(start.frame):,} of {total:,} rows. " * (total > len(start.frame))
-    st.html(f'<div class="rows" tabindex="0">{html_table(start)}</div>{_paragraph("note", cut + shown.note)}')
+    kind = "rows long" if len(start.frame) > ROWS_WITHOUT_SCROLLING else "rows"
+    st.html(f'<div class="{kind}" tabindex="0">{html_table(start)}</div>{_paragraph("note", cut + shown.note)}')
     if len(shown.frame) > MOST_ROWS:
         download("All rows (CSV)", lambda: csv_bytes(shown.frame), f"{shown.name}.csv", key=f"all {shown.name}")
 

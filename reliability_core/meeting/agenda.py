@@ -24,14 +24,14 @@ def weakest_items(result: Agreement) -> pd.DataFrame:
 
 
 def confused_labels(result: Agreement, most: int = 10) -> pd.DataFrame:
-    """The pairs of labels that most often split a unit.
+    """The pairs of labels that most often split a unit, on items with three or more labels.
 
     ``share`` is their part of the item's disagreement. ``alpha_if_merged`` is exploratory: it is chosen after seeing
     the data, so a merged codebook must be tested on new units.
     """
     found = []
     for panel in result.panels.values():
-        if panel.scale.is_continuous or not panel.n_units:
+        if panel.scale.is_continuous or not panel.n_units or panel.n_labels < 3:
             continue
         patterns = panel.pairable_patterns
         pattern, label, count = patterns.observed_cells
@@ -42,10 +42,10 @@ def confused_labels(result: Agreement, most: int = 10) -> pd.DataFrame:
             np.bincount(pair, units),
             np.bincount(pair, units * count[i] * count[j] / (patterns.sizes[pattern[i]] - 1)),
         )
-        for top in np.argsort(-n_units, kind="stable")[:most]:
-            found.append(
-                (int(n_units[top]), weight[top] / weight.sum(), panel, *divmod(int(cells[top]), panel.n_labels))
-            )
+        found += [
+            (int(n_units[top]), weight[top] / weight.sum(), panel, *divmod(int(cells[top]), panel.n_labels))
+            for top in np.argsort(-n_units, kind="stable")[:most]
+        ]
     found.sort(key=lambda entry: -entry[0])
     rows = [
         [

@@ -14,7 +14,7 @@ from reliability_core.output.charts import MOST_HEATMAP_ROWS, Heatmap, Intervals
 from reliability_core.output.document import LOWER, UPPER, Table
 from reliability_core.wording import counted, decimal, listing, percent, sentence_case, with_interval
 
-MOST_PLOTTED_ROWS, MOST_POINTS, MOST_LISTED_CELLS = 40, 3000, 200
+MOST_PLOTTED_ROWS, MOST_POINTS, MOST_LISTED_CELLS = 25, 3000, 200
 
 
 def interval_columns(
@@ -49,6 +49,12 @@ def weak_items(result: Agreement, metric: str) -> pd.DataFrame:
     return rows[is_weak].sort_values("estimate", kind="stable")
 
 
+def weakest_first(result: Agreement, metric: str) -> list[str]:
+    """The items that two coders rated."""
+    items = result.rows(metric).sort_values("estimate", kind="stable")["item"]
+    return [item for item in items if item in result.panels and result.panels[item].n_units]
+
+
 def verdict(result: Agreement, metric: str) -> tuple[str, str]:
     """The answer in a sentence, and what to make of it."""
     row, bands, n_items = headline(result, metric), METRICS[metric].bands, len(result.panels)
@@ -63,9 +69,9 @@ def verdict(result: Agreement, metric: str) -> tuple[str, str]:
     figure = with_interval(row["estimate"], row["ci_lower"], row["ci_upper"], result.resampling.conf_level)
     who = "Coders" if result.ratings.anonymous else counted(row["n_coders"], "coder")
     advice = [f"{who} on {counted(row['n_units'], 'unit')}; the wording follows {bands.source}.", row["note"]]
-    weak = weak_items(result, metric) if n_items > 1 else []
-    if len(weak):
-        names = listing([f"{each.item} ({decimal(each.estimate)})" for each in weak.itertuples()], 4)  # type: ignore[union-attr]
+    weak = weak_items(result, metric).dropna(subset="estimate")
+    if len(weak) and n_items > 1:
+        names = listing([f"{each.item} ({decimal(each.estimate)})" for each in weak.itertuples()], 4)
         advice.append(f"Below the usual minimum of {bands.usable_from:g}: {names}. Discuss those disagreements first.")
     else:
         advice.append(next_step(SimpleNamespace(**row)))

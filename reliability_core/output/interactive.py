@@ -1,6 +1,7 @@
 """Charts as Plotly figures. Colours and text suit light and dark pages alike."""
 
 import html
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -50,11 +51,17 @@ def _plain(text: object, width: int = 200) -> str:
 
 
 def _title(text: object) -> Spec:
-    return {"text": _plain(text, 70), "font": {"size": 15}, "standoff": 10}
+    return {"text": _plain(text, 70), "font": {"size": 15}, "standoff": 16}
 
 
-def _named_axis(names: Any, width: int) -> Spec:
-    ticks = [_plain(name, width) for name in names]
+def _named_axis(names: Any, width: int, lines: int = 2) -> Spec:
+    """Long names take two lines where there is room, and keep their end where only that tells them apart."""
+    texts = [" ".join(str(name).split()) for name in names]
+    room = width * lines
+    if len({text[: room - 1] for text in texts}) < len(set(texts)):
+        texts = [text if len(text) <= room else f"{text[: room // 2 - 2]}…{text[-room // 2 + 2 :]}" for text in texts]
+    wrapped = (textwrap.wrap(text, width) if lines > 1 else [text] for text in texts)
+    ticks = ["<br>".join(_plain(line, width) for line in [*own[: lines - 1], " ".join(own[lines - 1 :])] if line) for own in wrapped]
     return {"tickmode": "array", "tickvals": list(range(len(ticks))), "ticktext": ticks, "showgrid": False}
 
 
@@ -102,13 +109,14 @@ def _intervals(chart: Intervals) -> tuple[list[Spec], Spec]:
         box = {"type": "rect", "x0": start, "x1": end, "y0": 0, "y1": 1, "yref": "paper"}
         shapes.append(box | {"fillcolor": fill, "line": {"width": 0}, "layer": "below"})
         if end - start > 0.009 * len(name) * (high - low):
-            labels.append(_rule("x", (start + end) / 2, name)[1] | {"font": {"size": 13}})
+            labels.append(_rule("x", (start + end) / 2, name)[1] | {"yshift": 14 * (index % 2), "font": {"size": 13}})
+    is_wrapped = any(len(name) > 22 for name in chart.names)
     n_rows, has_legend = len(chart.names), any(trace["showlegend"] for trace in data)
     return data, {
-        "height": 112 + 30 * has_legend + n_rows * (18 + 12 * len(data)),
-        "margin": {"l": 10, "r": 24, "t": 30 + 30 * has_legend, "b": 10},
+        "height": 112 + 30 * has_legend + n_rows * (18 + 12 * len(data) + 10 * is_wrapped),
+        "margin": {"l": 10, "r": 24, "t": 36 + 30 * has_legend, "b": 10},
         "xaxis": {"title": _title(chart.axis), "range": [low, high], "showgrid": chart.bands is None},
-        "yaxis": _named_axis(chart.names, 36) | {"range": [n_rows - 0.5, -0.5]},
+        "yaxis": _named_axis(chart.names, 22) | {"range": [n_rows - 0.5, -0.5]},
         "shapes": shapes,
         "annotations": labels,
     }
@@ -148,21 +156,22 @@ def _heatmap(chart: Heatmap) -> tuple[list[Spec], Spec]:
         "hoverinfo": "text",
         "showlegend": False,
     }
-    longest = min(max(map(len, map(str, table.columns)), default=0), 24)
+    room = (16, 2) if n_rows < 6 else (36, 1)
+    longest = min(max(map(len, map(str, table.columns)), default=0), room[0])
     is_slanted = longest * n_columns > 40
     small = {"tickfont": {"size": 14 if has_text else 11}}
     return [cells, targets], {
         "height": max(250, 90 + n_rows * (46 if n_rows < 6 else 30 if has_text else 16)) + is_slanted * 5 * longest,
         "margin": {"l": 10, "r": 24, "t": 10, "b": 10},
         "hoverdistance": 60,
-        "xaxis": _named_axis(table.columns, 24)
+        "xaxis": _named_axis(table.columns, *room)
         | small
         | {
             "title": _title(table.columns.name or ""),
             "range": [-0.5, n_columns - 0.5],
             "tickangle": (-40 if has_text else -90) * is_slanted,
         },
-        "yaxis": _named_axis(table.index, 24)
+        "yaxis": _named_axis(table.index, *room)
         | small
         | {"title": _title(table.index.name or ""), "range": [n_rows - 0.5, -0.5]},
     }
@@ -201,7 +210,7 @@ def _plot(chart: Plot) -> tuple[list[Spec], Spec]:
         ends = {f"{axis}{end}": at for axis in "xy" for end, at in enumerate(chart.diagonal)}
         shapes.append({"type": "line", **ends, "line": {"color": GREY, "dash": "dash", "width": 1.5}})
     y_axis = {"title": _title(chart.y_title), "range": chart.y_range} | (
-        _named_axis(chart.y_names, 36) if chart.y_names else {}
+        _named_axis(chart.y_names, 16) if chart.y_names else {}
     )
     margin = {"l": 10, "r": 24, "t": 56 if any(trace["showlegend"] for trace in data) else 30, "b": 10}
     return data, {

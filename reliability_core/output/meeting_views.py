@@ -32,15 +32,15 @@ def coders_sentence(result: Agreement, rows: pd.DataFrame) -> str:
         return "With two coders, look at which labels each uses more than the other."
     lowest, highest = rows.iloc[0], rows.iloc[-1]
     return (
-        f"Agreement with the others runs from {decimal(lowest.with_others)} ({lowest.coder}) to "
-        f"{decimal(highest.with_others)} ({highest.coder}), in {result.title(result.pair_metric)}."
+        f"{sentence_case(result.title(result.pair_metric))} with the others runs from {decimal(lowest.with_others)} for “{lowest.coder}” to "
+        f"{decimal(highest.with_others)} for “{highest.coder}”."
     )
 
 
 def unit_heading(ratings: Ratings, item: str, unit: int, position: int, n_units: int) -> tuple[str, str]:
     """What is being decided, and the codebook's definition of it."""
-    about = f"{item}: " * (len(ratings.items) > 1 or item != "label")
-    return f"{about}unit {shorten(ratings.units[unit], 60)} ({position + 1:,} of {n_units:,})", ratings.items[
+    about = f"{item}: unit" if len(ratings.items) > 1 or item != "label" else "Unit"
+    return f"{about} {shorten(ratings.units[unit], 60)} ({position + 1:,} of {n_units:,})", ratings.items[
         item
     ].definition
 
@@ -49,14 +49,14 @@ def unit_text(ratings: Ratings, unit: int) -> str:
     return ratings.texts(np.array([unit]))[0]
 
 
-def labels_on_offer(ratings: Ratings, item: str, unit: int) -> list[str]:
-    """In the scale's order, so that keys keep their meaning. On a long scale, the labels given come first."""
-    scale = ratings.items[item].rescaled().scale
-    given = set(labels_given(ratings, item, unit).values()) if len(scale) > SHORT_SCALE else set()
-    return [
-        *(label for label in scale.labels if label in given),
-        *(x for x in scale.labels[:MAX_LABELS] if x not in given),
-    ]
+def labels_on_offer(ratings: Ratings, item: str, unit: int, is_blind: bool) -> tuple[list[str], list[str]]:
+    """The labels that get a key, and the rest. A short scale is all keys, so that they keep their meaning."""
+    labels = list(ratings.items[item].rescaled().scale.labels)
+    if len(labels) <= SHORT_SCALE:
+        return labels, []
+    given = set() if is_blind else set(labels_given(ratings, item, unit).values())
+    keyed = [label for label in labels if label in given][:SHORT_SCALE]
+    return keyed, [label for label in labels[:MAX_LABELS] if label not in keyed]
 
 
 def votes_table(ratings: Ratings, item: str, unit: int, is_blind: bool = False) -> Table:
@@ -98,7 +98,7 @@ def confusions_table(rows: pd.DataFrame) -> Table:
     titles = ["Item", "Label", "Confused with", "Units", "Of disagreement", "Alpha now", "If merged"]
     note = (
         "“If merged” is exploratory: it is chosen after seeing the data, so test a merged codebook on new units. "
-        "A dash: merging would leave one label, or join labels that are not neighbours."
+        "A dash: the two are not neighbours on an ordered scale."
     )
     return Table("confusions", "Labels most often confused", rows.set_axis(titles, axis=1), note, ("Of disagreement",))
 
@@ -107,7 +107,8 @@ def coders_table(result: Agreement, rows: pd.DataFrame) -> Table:
     pair_title = "Kappa" if result.pair_metric == "cohen_kappa" else "Alpha"
     columns = {"Coder": rows.coder, "Ratings": rows.n_ratings, "Agreement": rows.agreement}
     columns |= {f"{pair_title} with the others": rows.with_others, "Alpha without this coder": rows.alpha_without}
-    note = "With two coders there is no alpha without one of them. Do not drop a coder only to raise a figure."
+    note = "Do not drop a coder only to raise a figure."
+    note = note if len(rows) > 2 else "With two coders there is no alpha without one of them."
     if "severity" in rows:
         columns |= {"Severity": rows.severity, **interval_columns(rows, result.resampling, "severity")}
         note = f"Severity is the coder's mean score minus the others' on the same units. {note}"
@@ -116,9 +117,7 @@ def coders_table(result: Agreement, rows: pd.DataFrame) -> Table:
 
 def label_use_table(rows: pd.DataFrame) -> Table:
     rows = rows.iloc[(-rows.difference.abs()).argsort(kind="stable")]
-    use = [
-        ("more" if row.difference > 0 else "less") if row.is_clear else "about the same" for row in rows.itertuples()
-    ]
+    use = [("more" if row.difference > 0 else "less") if row.is_clear else "alike" for row in rows.itertuples()]
     columns = {
         "Coder": rows.coder,
         "Label": rows.label,
@@ -137,9 +136,9 @@ def drift_chart(rows: pd.DataFrame) -> Plot:
         Series(coder, own.stretch, own.agreement, "both")
         for coder, own in rows[rows.coder.isin(shown)].groupby("coder", sort=False)
     ]
-    drifting = [f"{row.trend} for {row.coder}" for row in trends.itertuples() if row.trend]
+    drifting = [f"{trend} for {listing(own.coder)}" for trend, own in trends.groupby("trend") if trend]
     told = (
-        f"Agreement is clearly {listing(drifting)}."
+        f"Agreement is clearly {', and '.join(drifting)}."
         if drifting
         else "No coder clearly drifts along the order of their rows."
     )

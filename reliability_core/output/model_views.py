@@ -16,6 +16,15 @@ from reliability_core.validation.scores import SCORE_TITLES
 from reliability_core.validation.verdict import UNKNOWN
 from reliability_core.wording import counted, decimal, listing, percent, sentence_case, with_interval
 
+GLOSSES = {
+    "precision": "Precision: of the units that the model gave a label, the share where the reference agrees.",
+    "recall": "Recall: of the reference's units with a label, the share that the model found.",
+    "f1": "F1 is their harmonic mean.",
+    "brier": "The Brier score is the squared error of the probabilities: 0 is perfect, and 2 the worst.",
+    "ranked_probability_score": "The ranked probability score is the like for ordered labels, from 0 to 1.",
+    "auc": "AUC is how well the probabilities sort the units: 1 is perfect, and 0.5 is chance.",
+}
+
 
 def _verdicts(result: Validation, model: str) -> pd.DataFrame:
     return pd.DataFrame([result.verdict(model, item) for item in result.pools])
@@ -112,11 +121,7 @@ def scores_table(result: Validation, rows: pd.DataFrame, is_data: bool = False) 
     labels = rows.label.replace({"(macro)": "macro mean", "(weighted)": "weighted mean"})
     columns |= {"Score": rows.metric.map(SCORE_TITLES), "Label": labels, "Estimate": rows.estimate.astype(float)}
     frame = pd.DataFrame(columns | interval_columns(rows, result.resampling) | {"Units": rows.n_units})
-    note = (
-        "Precision: of the units that the model gave a label, the share where the reference agrees. Recall: of the "
-        "reference's units with a label, the share that the model found. F1 is their harmonic mean. Lower is better "
-        "for errors, Brier (0 to 2) and the ranked probability score. An AUC of 0.5 is chance."
-    )
+    note = " ".join(gloss for metric, gloss in GLOSSES.items() if metric in set(rows.metric))
     return Table("all-model-scores", "All scores", frame, note, is_data=is_data)
 
 
@@ -164,13 +169,13 @@ def ceiling_chart(result: Validation, model: str, item: str) -> Plot:
             for each in own.itertuples()
         ]
         series.append(
-            Series(kind, own.estimate, height + (np.arange(len(own)) % 5 - 2) * 0.07 * (len(own) > 5), "points", hover)
+            Series(kind, own.estimate, height + (np.arange(len(own)) % 5 - 2) * 0.09 * (len(own) > 1), "points", hover)
         )
     told = f"Mean alpha is {decimal(row['human_alpha'])} between two humans and {decimal(row['model_alpha'])} between {model} and a human."
     lowest = min(pairs.estimate.min(), 0) - 0.03 if len(pairs) else 0
     return Plot(
         f"Pairs of humans beside {model} with each human",
-        "Krippendorff's alpha of each pair that shares ten or more units",
+        "Alpha of each pair",
         "",
         series,
         told,

@@ -39,20 +39,21 @@ def _design(project: Project, result: Agreement) -> list[str]:
     items = list(ratings.items.values())
     n_units, n_models = count_distinct([item.unit for item in items]), len(ratings.models)
     who = _count(result.n_coders, "coder") + (f" (among them {_count(n_models, 'model')})" if n_models else "")
-    who = f"Up to {_count(result.n_coders, 'coder')} per unit" if ratings.anonymous else who
+    is_even = len(ratings) == (possible := n_units * sum(len(item.coders) for item in items))
+    who = f"{'Up to ' * (not is_even)}{_count(result.n_coders, 'coder')} per unit" if ratings.anonymous else who
     who = f"A team of {who}" if who[0].isdigit() else sentence_case(who)
     sentences = [
         f"{who} coded {counted(n_units, 'unit')}" + (f" on {_count(len(items), 'item')}." if len(items) > 1 else ".")
     ]
-    possible = n_units * sum(len(item.coders) for item in items)
-    if len(ratings) == possible:
-        sentences.append("Every coder rated every unit, and no ratings were missing.")
+    if is_even:
+        sentences.append("Every coder rated every unit, and no ratings were missing." * (not ratings.anonymous))
     else:
         per_unit = sum(len(panel.pairable.label) for panel in result.panels.values()) / sum(
             p.n_units for p in result.panels.values()
         )
+        which = f"Of these units, {result.n_units:,} ({percent(result.n_units / n_units)})"
         sentences.append(
-            f"Of these units, {result.n_units:,} ({percent(result.n_units / n_units)}) were rated by at least two coders "
+            f"{'All units' if result.n_units == n_units else which} were rated by at least two coders "
             f"({per_unit:.1f} on average); {percent(1 - len(ratings) / possible)} of all possible ratings were missing or "
             "not assigned, and none were imputed."
         )
@@ -184,9 +185,9 @@ def reference_text(reference: Reference, cite: Citations) -> str:
         )
     if reference.n_blank:
         why = (
-            "lacked unanimity and were left out, so the remaining ones are easier"
+            "lacked unanimity and got no label, so the remaining ones are easier"
             if reference.method == "unanimous"
-            else "were tied and left without a label"
+            else "got no label because of a tie"
         )
         sentences.append(
             f"Of {counted(reference.n_rows, rows)}, {reference.n_blank:,} ({percent(reference.n_blank / reference.n_rows)}) {why}."

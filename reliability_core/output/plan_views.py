@@ -41,9 +41,9 @@ def threshold_answer(plan: Plan, threshold: float, chance: float) -> Answer:
 
 
 def draw_summary(draw: Draw) -> tuple[str, str]:
-    loads = listing([f"{coder} {len(rows):,}" for coder, rows in draw.assigned.items()], 12)
+    loads = listing([f"{coder} ({len(rows):,})" for coder, rows in draw.assigned.items()], 12)
     caution = " They are picked to find errors, and are marked so: do not report their agreement as the corpus's."
     return (
-        f"Drew {counted(len(draw.units), 'unit')}, of which every coder gets {draw.n_shared:,}.",
+        f"Drew {counted(len(draw.units), 'unit')}, of which {draw.n_shared:,} go to every coder.",
         f"Units per coder: {loads}.{caution * draw.is_targeted}",
     )

@@ -24,7 +24,7 @@ def ceiling(result: Agreement) -> tuple[str, str]:
     """The coders' own alpha, and whether it is honest to collapse them."""
     row, minimum = headline(result, "krippendorff"), KRIPPENDORFF.usable_from
     alpha = with_interval(row["estimate"], row["ci_lower"], row["ci_upper"], result.resampling.conf_level)
-    weak = weak_items(result, "krippendorff")["item"]
+    weak = weak_items(result, "krippendorff").dropna(subset="estimate")["item"]
     if math.isnan(row["estimate"]):
         honesty = row["note"]
     elif len(weak):

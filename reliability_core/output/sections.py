@@ -25,9 +25,7 @@ def agreement_blocks(result: Agreement, metric: str) -> Blocks:
     if not is_pair and not result.ratings.anonymous:
         item = None if "(overall)" in result.pools else next(iter(result.panels))
         blocks.append(Figure("pairs", views.pairs_chart(result, item)))
-    rows = result.rows(metric).sort_values("estimate", kind="stable")
-    items = [item for item in rows["item"] if item in result.panels and result.panels[item].n_units]
-    for rank, item in enumerate(items):
+    for rank, item in enumerate(views.weakest_first(result, metric)):
         panel, name = result.panels[item], f"confusion-{list(result.panels).index(item) + 1}"
         coders = [result.ratings.coders[code] for code in panel.item.coders]
         of = f" on “{item}”" if len(result.panels) > 1 else ""

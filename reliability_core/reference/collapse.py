@@ -110,7 +110,9 @@ class Reference:
             return []
         blanks = self.blanks()
         names = blanks["id"] if len(self.items) == 1 else blanks["id"] + " (" + blanks["item"] + ")"
-        is_ordered = self.method == "majority" and all(item.scale.level != "nominal" for item in self.ratings.items.values())
+        is_ordered = self.method == "majority" and all(
+            item.scale.level != "nominal" for item in self.ratings.items.values()
+        )
         return [f"A tie leaves {share} blank: {listing(names, most_named)}." + " The median may tie less." * is_ordered]
 
     def to_frame(self) -> pd.DataFrame:

@@ -50,9 +50,10 @@ def keep_item_columns(readings: list[Reading]) -> None:
             elif name_key(name) in copied or _is_constant_within_units(reading, name):
                 # Perfect agreement on a theme is believable; on several labels it more likely describes the unit.
                 is_theme = reading.sheet.profiles[name].is_yes_no
+                is_text = reading.sheet.profiles[name].is_varied and not is_theme
                 kept += [name] if is_theme else []
                 outcome = "Leave it out if it was not coded" if is_theme else "It is read as context, not as an item"
-                reading.sheet.note(f"“{name}” never differs between coders. {outcome}.", check=True)
+                reading.sheet.note(f"“{name}” never differs between coders. {outcome}.", check=not is_text)
             elif not _names_the_unit(reading, name):
                 kept.append(name)
         others_shared = any(sheets_with[name_key(name)] > 1 for name in kept if name not in labelled)

@@ -26,7 +26,8 @@ def guessing(yes_percent: int, n_units: int, seed: int) -> Lesson:
         f"Neither coder read a word, yet they agree on {percent(result.point('percent_agreement'))} of the units. "
         f"Kappa takes away what guessing gives, and is {decimal(result.point('cohen_kappa'))}."
     )
-    return Lesson(chart, takeaway, result.ratings)
+    luck = " That it is not zero is luck: try another pair, or more units." * (abs(result.point("cohen_kappa")) > 0.1)
+    return Lesson(chart, takeaway + luck, result.ratings)
 
 
 def _two_by_two(both_yes: int, first_only: int, second_only: int, both_no: int) -> Agreement:
@@ -78,5 +79,13 @@ def paradox(n_agreed: int, yes_percent: int, one_way_percent: int) -> Lesson:
         why = "One label dominates, so kappa and alpha expect much agreement by chance, and AC1 expects little."
     takeaway = f"At {n_agreed}% agreement, kappa is {decimal(kappa)}, alpha {decimal(alpha)} and AC1 {decimal(ac1)}."
     axes = "Prevalence: agreements that are “yes” (%)", "Coefficient"
-    chart = Plot("The kappa paradox", *axes, series, takeaway, x_marks=[(yes_percent, "now")], x_range=(-2, 102))
+    chart = Plot(
+        "The kappa paradox",
+        *axes,
+        series,
+        takeaway,
+        x_marks=[(yes_percent, "now")],
+        x_range=(-2, 102),
+        y_range=(-0.4, 1.05),
+    )
     return Lesson(chart, f"{takeaway} {why}", studies[yes_percent].ratings)

@@ -41,7 +41,15 @@ def hundred_studies(interval: str, n_units: int, kappa: float, yes_percent: int)
     )
     if n_undefined:
         takeaway += f" In {counted(n_undefined, 'study', 'studies')}, one label never came up and kappa was undefined."
-    chart = Plot("A hundred studies", "Study", "95% interval of kappa", series, takeaway, y_marks=[(kappa, "truth")])
+    chart = Plot(
+        "A hundred studies",
+        "Study",
+        "95% interval of kappa",
+        series,
+        takeaway,
+        y_marks=[(kappa, "truth")],
+        x_range=(0, 110),
+    )
     return Lesson(chart, takeaway, studies[0])
 
 
@@ -84,7 +92,7 @@ def collapsing(n_coders: int, hard_percent: int) -> Lesson:
         f"Of {UNITS} units, majority keeps {majority.n_units}, unanimous keeps {unanimous.n_units}, and soft keeps all "
         f"as shares. The same model scores {decimal(majority.point('cohen_kappa'))} against the majority and "
         f"{decimal(unanimous.point('cohen_kappa'))} against the unanimous reference, which drops the hard units."
-    )
+    ) + " With two coders, so does the majority." * (n_coders == 2)
     chart = Intervals("One model, three references", "The model's kappa", pd.DataFrame(rows), LANDIS_KOCH)
     return Lesson(chart, takeaway, ratings)
 

@@ -56,6 +56,6 @@ def failure_notes(model: str, pool: Sequence[Answers], counts: pd.DataFrame, bla
     elif totals.reference_blank:
         notes.append(
             f"The scores leave out {counted(totals.reference_blank, 'answer')} of {model} where the reference is "
-            "blank. The rest are easier, so the scores flatter a little; the gap uses them all."
+            "blank. The rest are easier, so the scores flatter; the gap uses them all."
         )
     return notes

@@ -22,6 +22,12 @@ SETTLED = """(runs) => window.runs > runs
   && document.querySelector('[data-test-script-state="notRunning"]')
   && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
   && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')].every((each) => each.querySelector('.main-svg'))"""
+CELL_CENTRE = """([row, column]) => {
+  const plot = [...document.querySelectorAll('.js-plotly-plot')].find((each) => each.data[0].type === 'heatmap');
+  plot.scrollIntoView({block: 'center'});
+  const box = plot.getBoundingClientRect(), {xaxis, yaxis} = plot._fullLayout;
+  return [box.x + xaxis._offset + xaxis.l2p(column), box.y + yaxis._offset + yaxis.l2p(row)];
+}"""
 
 
 class Server:
@@ -59,7 +65,7 @@ class Visitor:
         self.context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
         self.context.add_init_script(RUN_COUNTER)
         self.page, self.requests = self.context.new_page(), []
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(45_000)
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.open(url)
 
@@ -104,6 +110,13 @@ class Visitor:
         field = self.page.get_by_label(label, exact=True).first
         field.fill(text)
         self.act(lambda: field.press("Enter"))
+
+    def click_cell(self, row, column):
+        """Of the page's first heatmap."""
+        place = self.page.evaluate(CELL_CENTRE, [row, column])
+        self.page.mouse.move(*place, steps=3)
+        self.page.wait_for_selector(".hoverlayer .hovertext")
+        self.act(lambda: self.page.mouse.click(*place))
 
     def upload(self, *paths, box=0):
         self.act(lambda: self.page.locator("input[type=file]").nth(box).set_input_files(paths))

@@ -1,0 +1,74 @@
+"""Nothing is lost, and nothing is shared."""
+
+import io
+import socket
+
+import pandas as pd
+import pytest
+
+from tests.studies import wide
+
+
+def start_meeting(visitor, write):
+    visitor.upload(write("codes.csv", wide().to_csv(index=False)))
+    visitor.go("Meeting")
+    visitor.click("Start deciding")
+
+
+def test_ten_decisions_survive_a_refresh_a_crash_and_another_browser(own_server, visit, write, data_folder):
+    server = own_server()
+    visitor = visit(server.url)
+    start_meeting(visitor, write)
+    visitor.page.get_by_label("Note").fill("ação, “clear”")
+    visitor.click("mid")
+    for key in "123123121":
+        visitor.press(key)
+    visitor.refresh()
+    assert "10 of" in visitor.text
+    assert str(data_folder) in visitor.text
+
+    stranger = visit(visitor.page.url)
+    assert "nothing to analyse" in stranger.answer
+    assert "intercoder_browser" not in visitor.page.evaluate("document.cookie")
+
+    server.kill()
+    server.start()
+    stranger.open(server.url)
+    assert "Resume" not in stranger.text
+    visitor.open(server.url)
+    visitor.click("Resume")
+    visitor.go("Reference")
+    sheet = visitor.download("Reference sheet")
+    decided = pd.read_csv(io.BytesIO(sheet)).query("source == 'decision'")
+    assert decided.human_label.value_counts().to_dict() == {"high": 4, "low": 3, "mid": 3}
+    assert decided.note.dropna().tolist() == ["ação, “clear”"]
+
+    newcomer = visit(server.url)
+    newcomer.upload(write("study.intercoder", visitor.download("Save project")))
+    newcomer.go("Reference")
+    assert newcomer.download("Reference sheet") == sheet
+
+    visitor.go("Meeting")
+    visitor.tab("Decide")
+    before = len(list(data_folder.glob("*/*/project.json")))
+    visitor.button("Delete the saved copy").click()
+    visitor.click("Yes, delete it")
+    assert len(list(data_folder.glob("*/*/project.json"))) == before - 1
+
+
+def test_a_hosted_server_writes_nothing_and_frees_idle_workspaces(own_server, visit, write, data_folder):
+    server = own_server(STREAMLIT_SERVER_ALLOWED_HOSTS="127.0.0.1 class.example", INTERCODER_IDLE_MINUTES="0.2")
+    visitor = visit(server.url)
+    start_meeting(visitor, write)
+    visitor.press("1")
+    assert "1 of" in visitor.text
+    assert "stores nothing" in visitor.text
+    assert not data_folder.exists()
+    visitor.page.wait_for_timeout(15_000)
+    visitor.refresh()
+    assert "nothing to analyse" in visitor.answer
+
+
+def test_the_server_listens_on_one_loopback_address_only(server):
+    with pytest.raises(OSError):
+        socket.create_connection(("127.0.0.2", server.port), timeout=2)
