@@ -98,7 +98,7 @@ class Item:
 
     def rescaled(self, level: str | None = None, labels: Sequence[object] | None = None) -> "Item":
         """On a scale of the labels in use (and those declared), at ``level`` and in the order of ``labels``."""
-        used = is_used(self.label, len(self.scale))
+        used = self.label_counts > 0
         if level in (None, self.scale.level) and labels is None and used[self.scale.n_declared :].all():
             return self
         observed = [label for label, in_use in zip(self.scale.labels, used, strict=True) if in_use]

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from reliability_core.arrays import dense, tabulate
 from reliability_core.errors import InputError
 from reliability_core.labels import numbers
 from reliability_core.ratings import Item, Ratings
 from reliability_core.wording import quoted
 
-RATINGS_TO_JUDGE_LABELS = 10
+RATINGS_TO_JUDGE_LABELS, RATINGS_SAMPLED = 10, 5000
 
 
 def require_overlap(ratings: Ratings) -> None:
@@ -40,9 +41,12 @@ def require_shared_labels(item: Item, ratings: Ratings) -> None:
     n_labels = len(item.scale)
     if not 4 <= n_labels <= 200 or len(item.coders) > 100 or np.isfinite(numbers(item.scale.labels)).all():
         return
-    size = (int(item.coders.max()) + 1) * n_labels
-    counts = np.bincount(item.coder * n_labels + item.label, minlength=size).reshape(-1, n_labels)
-    users = np.count_nonzero(counts, axis=0)
+    shape = (int(item.coders.max()) + 1, n_labels)
+    for some in (slice(None, None, 1 + len(item.label) // RATINGS_SAMPLED), slice(None)):
+        counts = dense(tabulate(item.coder[some], item.label[some], None, shape))
+        users = np.count_nonzero(counts, axis=0)
+        if counts[item.coders][:, users > 1].any(1).all():
+            return
     for coder in item.coders[::-1]:
         own = counts[coder] > 0
         is_apart = own.sum() > 1 and users[own].max() == 1 and np.count_nonzero(users[~own]) > 1

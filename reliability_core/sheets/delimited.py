@@ -15,7 +15,7 @@ import pyarrow.csv
 
 from reliability_core.errors import MAX_CELLS, InputError, require_within
 from reliability_core.labels import FORMULA_START
-from reliability_core.sheets.table import Column, Table
+from reliability_core.sheets.table import Column, Table, coded_columns
 
 SAMPLE_BYTES, SAMPLE_LINES = 400_000, 60
 DELIMITERS = ",;\t|"
@@ -46,7 +46,7 @@ def read_delimited(name: str, data: bytes, encoding: str | None, delimiter: str 
     require_within(f"“{name}”", usual * n_lines, MAX_CELLS, "cells")
     cells, odd_rows = _parse(content, delimiter, usual)
     require_within(f"“{name}”", max(map(len, odd_rows.values()), default=0) * n_lines, MAX_CELLS, "cells")
-    columns = [_unescaped(Column.of_texts(column)) for column in _with_odd_rows(cells, odd_rows)]
+    columns = coded_columns(lambda texts: _unescaped(Column.of_texts(texts)), _with_odd_rows(cells, odd_rows))
     odd_fields = {row: len(record) for row, record in odd_rows.items()}
     table = Table(name, columns, encoding=encoding, delimiter=delimiter, usual_fields=usual, odd_fields=odd_fields)
     if any("\n" in cell or "\r" in cell for cell in table.rows([-1])[0]) and content.count(b'"') % 2:

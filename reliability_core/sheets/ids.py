@@ -22,7 +22,7 @@ JOINER = " | "
 def row_ids(sheet: Sheet, id_col: Sequence[str]) -> Column:
     """Each row's id as text, with ``7.0`` as ``7`` and the parts of a compound id joined."""
     if not id_col:
-        return Column(np.arange(len(sheet.rows)), pa.array(np.arange(1, len(sheet.rows) + 1)).cast(pa.large_string()))
+        return Column(np.arange(len(sheet.rows), dtype=np.int32), pa.array(np.arange(1, len(sheet.rows) + 1)).cast(pa.large_string()))
     parts = [_without_decimal_zeros(sheet.columns[name]) for name in id_col]
     if len(parts) == 1:
         return parts[0]
@@ -106,6 +106,8 @@ def match_units(readings: Sequence[Reading]) -> tuple[pd.Index, list[Array]]:
     """The ids of all units, and each sheet's rows as codes into them."""
     _require_ids(readings)
     columns = [row_ids(r.sheet, () if r.options.by_position else r.id_col) for r in readings]
+    if len(columns) == 1 and (not readings[0].id_col or columns[0].counts.all()):
+        return _index(columns[0].texts), [columns[0].codes]
     used = [np.flatnonzero(column.counts) for column in columns]
     own = [c.texts if len(u) == len(c.texts) else c.texts.take(u) for c, u in zip(columns, used, strict=True)]
     texts = pa.concat_arrays(own)
@@ -125,7 +127,11 @@ def match_units(readings: Sequence[Reading]) -> tuple[pd.Index, list[Array]]:
         recode[in_use] = unit_of[start : start + len(in_use)]
         codes.append(recode[column.codes])
         start += len(in_use)
-    return pd.Index(pd.array(texts, dtype="str"), name="id"), codes
+    return _index(texts), codes
+
+
+def _index(ids: Texts) -> pd.Index:
+    return pd.Index(pd.array(ids, dtype="str"), name="id")
 
 
 def units_across_sheets(ids: list[Texts]) -> Array:

@@ -1,9 +1,10 @@
 """A grid of text cells, held column by column as codes into the distinct texts."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -15,6 +16,7 @@ import pyarrow.compute as pc
 from reliability_core.arrays import Array
 from reliability_core.labels import MISSING, Texts, as_texts, to_numpy
 
+CELLS_WORTH_THREADS = 100_000
 PADDING = " \t\r\n\v\f\u00a0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
 
 
@@ -142,11 +144,19 @@ class Table:
         return [list(row) for row in zip(*(column.cells(which) for column in self.columns), strict=True)]
 
 
+def coded_columns(code: Callable[[Any], Column], columns: Sequence[Any]) -> list[Column]:
+    """Arrow lets go of the interpreter, so long columns are coded side by side."""
+    if sum(map(len, columns)) < CELLS_WORTH_THREADS:
+        return list(map(code, columns))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(code, columns))
+
+
 def table_of_frame(name: str, frame: pd.DataFrame, absent: str = "", **details: Any) -> Table:
     if any(frame.index.names) or frame.index.dtype.kind not in "iu":
         names = [level or f"id {number + 1}" for number, level in enumerate(frame.index.names)]
         if not set(names) & set(frame.columns):
             frame = frame.reset_index(names=names)
     header = [" / ".join(filter(None, map(str, name))) if isinstance(name, tuple) else str(name) for name in frame]
-    columns = [Column.of_values(values, absent) for _, values in frame.items()]
+    columns = coded_columns(partial(Column.of_values, absent=absent), [values for _, values in frame.items()])
     return Table(name, columns, header=header, **details)
