@@ -27,7 +27,7 @@ def reading(folder: Path) -> None:
         own, floor = seconds(lambda: rc.read_ratings(path)), seconds(lambda: pd.read_csv(path, dtype=str))
         ratio(f"Read a million ratings, CSV, {name}", own, "`pandas.read_csv(dtype=str)`", floor, 2)
     sheets["wide"].to_excel(book := folder / "ratings.xlsx", index=False)
-    floor = seconds(lambda: CalamineWorkbook.from_path(book).get_sheet_by_index(0).to_python(), 6)
+    floor = seconds(lambda: CalamineWorkbook.from_path(book).get_sheet_by_index(0, load_merged_cells=True).to_python(), 6)
     ratio("Read a million ratings, Excel", seconds(lambda: rc.read_ratings(book), 6), "calamine alone", floor, 1.5)
 
 

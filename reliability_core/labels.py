@@ -61,6 +61,8 @@ def _level_spelling(texts: Texts) -> Texts:
 
 def numbers(values: Any) -> Array:
     """Each text as a number, with a decimal point or comma; NaN where it is none."""
+    if isinstance(values, list | tuple) and not any(text[-1:] in "0123456789.," for text in values):
+        return np.full(len(values), np.nan)  # spares words the compiling of a pattern
     texts = pc.replace_substring(pc.replace_substring(as_texts(values), ",", "."), "−", "-")
     is_number = pc.match_substring_regex(texts, r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?$")
     return to_numpy(pc.cast(pc.if_else(is_number, texts, None), pa.float64()))

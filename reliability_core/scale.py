@@ -54,7 +54,7 @@ class Scale:
         return code
 
     def require_order(self, item: str) -> None:
-        unplaced = [label for label, score in zip(self.labels, self.scores, strict=True) if np.isnan(score)]
+        unplaced = [self.labels[code] for code in np.flatnonzero(np.isnan(self.scores))]
         if unplaced:
             raise InputError(
                 f"“{item}” has no order for {quoted(unplaced, 8)}, which weights and ordered levels need. List all "
@@ -84,7 +84,7 @@ def build_scale(
 def _observed_scale(item: str, observed: Sequence[str], level: str) -> tuple[Scale, Array]:
     texts = as_texts(observed)
     answers = yes_or_no(observed)
-    scores = np.array(answers, float) if answers else numbers(texts)
+    scores = np.array(answers, float) if answers else numbers(observed)
     words = sorted(np.flatnonzero(np.isnan(scores)), key=lambda code: natural_key(observed[code]))
     numeric = np.flatnonzero(~np.isnan(scores))
     if level == "nominal":

@@ -7,7 +7,6 @@ from collections import Counter
 from typing import Any
 
 import chardet
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -63,8 +62,10 @@ def _delimiter(name: str, sample: str) -> str:
     # Titles and notes hold no delimiter, or a misleading one; the rows below them decide.
     lines = re.sub(r'"[^"]*"', "q", sample).splitlines()[:SAMPLE_LINES]
     body = "\n".join(line for line in lines if any(mark in line for mark in DELIMITERS))
-    if not body:
-        return " " if name.lower().endswith((".txt", ".dat")) else ","
+    if len(marks := [mark for mark in DELIMITERS if mark in body]) < 2:
+        return marks[0] if marks else " " if name.lower().endswith((".txt", ".dat")) else ","
+    import clevercsv  # slow to import, and needed only where there is a choice
+
     dialect = clevercsv.Detector().detect(body.replace("'", "").replace("\\", ""), delimiters=DELIMITERS)
     return (dialect and dialect.delimiter) or max(DELIMITERS, key=body.count)
 

@@ -40,6 +40,12 @@ class Profile:
         return self._mostly(np.isfinite(self.numbers))
 
     @cached_property
+    def span(self) -> list[float]:
+        """The ends of the usual values, where they are numbers."""
+        finite = self.numbers[np.isfinite(self.numbers)]
+        return np.quantile(finite, [0.1, 0.9], method="nearest").tolist() if self.is_numeric else []
+
+    @cached_property
     def is_yes_no(self) -> bool:
         return bool(yes_or_no(self.texts))
 
@@ -87,9 +93,7 @@ def kin_groups(profiles: dict[str, Profile], split: str | None = None) -> list[l
     groups: list[tuple[list[str], Counter[str], list[float]]] = []
     for name, profile in profiles.items():
         labels = profile.labels(split)
-        finite = profile.numbers[np.isfinite(profile.numbers)]
-        span = np.quantile(finite, [0.1, 0.9], method="nearest").tolist() if profile.is_numeric else []
-        names = [name]
+        names, span = [name], profile.span
         for group in [group for group in groups if _are_kin(labels, span, group[1], group[2])]:
             groups.remove(group)
             names, labels = group[0] + names, group[1] + labels

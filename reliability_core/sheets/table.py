@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import PurePosixPath
@@ -56,6 +57,9 @@ class Column:
             return replace(column, declared=tuple(texts) if series.cat.ordered else ())
         if isinstance(series.dtype, pd.StringDtype):
             return cls.of_texts(pa.array(series), absent)
+        if series.dtype == object and pd.api.types.infer_dtype(series, skipna=False) == "string":
+            with suppress(UnicodeEncodeError):
+                return cls.of_texts(pa.array(series.to_numpy(), pa.large_string()))
         if series.dtype.kind in "iu" and not series.hasnans and series.is_monotonic_increasing and series.is_unique:
             return cls(np.arange(len(series), dtype=np.int32), pa.array(series).cast(pa.large_string()))
         try:

@@ -3,10 +3,10 @@
 import io
 import re
 import zipfile
-from itertools import zip_longest
 from typing import IO, Any
 from xml.parsers import expat
 
+import numpy as np
 from python_calamine import CalamineWorkbook
 
 from reliability_core.errors import MAX_CELLS, require_within
@@ -26,7 +26,7 @@ def read_workbook(name: str, data: bytes, knows_merges: bool = True) -> list[Tab
         require_within(f"“{name}”", n_cells, MAX_CELLS, "cells")
         rows = sheet.to_python(skip_empty_area=False)
         _fill_merged_cells(rows, (knows_merges and sheet.merged_cell_ranges) or [])
-        tables.append(Table(name, [Column.of_values(cells) for cells in zip_longest(*rows)], worksheet=title))
+        tables.append(Table(name, [Column.of_values(cells) for cells in np.array(rows, object).T], worksheet=title))
     return tables
 
 

@@ -17,9 +17,8 @@ def browser():
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    running = Server(INTERCODER_DATA_DIR=str(tmp_path_factory.mktemp("saved")))
-    yield running
-    running.kill()
+    with Server(INTERCODER_DATA_DIR=str(tmp_path_factory.mktemp("saved"))) as running:
+        yield running
 
 
 @pytest.fixture

@@ -14,14 +14,24 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 # Counts finished runs, so that waiting needs no guess at how long one takes.
 RUN_COUNTER = """
 window.runs = 0;
-new MutationObserver((changes) => changes.forEach((change) => {
-  if (change.oldValue !== "notRunning" && change.target.dataset.testScriptState === "notRunning") window.runs++;
-})).observe(document, {subtree: true, attributeOldValue: true, attributeFilter: ["data-test-script-state"]});
+for (const kind of ["click", "keydown", "change"]) addEventListener(kind, () => window.actedAt = performance.now(), true);
+window.WebSocket = class extends WebSocket {
+  constructor(...options) {
+    super(...options);
+    this.addEventListener("message", ({data}) => {
+      const bytes = new Uint8Array(data);
+      // A short message that ends in protobuf field 6, script_finished, with the status "successfully".
+      if (bytes.length < 100 && bytes.at(-2) === 48 && bytes.at(-1) === 0)
+        requestAnimationFrame(() => requestAnimationFrame(() => window.runs++));
+    });
+  }
+};
 """
 SETTLED = """(runs) => window.runs > runs
   && document.querySelector('[data-test-script-state="notRunning"]')
   && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
-  && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')].every((each) => each.querySelector('.main-svg'))"""
+  && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')].every((each) => each.querySelector('.main-svg'))
+  && performance.now() - (window.actedAt ?? 0)"""
 CELL_CENTRE = """([row, column]) => {
   const plot = [...document.querySelectorAll('.js-plotly-plot')].find((each) => each.data[0].type === 'heatmap');
   plot.scrollIntoView({block: 'center'});
@@ -53,13 +63,19 @@ class Server:
                 time.sleep(0.1)
         raise TimeoutError("the server did not start")
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
     def kill(self):
         self.process.kill()
         self.process.wait()
 
 
 class Visitor:
-    """One browser profile. Each action returns when the page has been redrawn."""
+    """One browser profile. Each action returns when the page has been redrawn, and ``seconds`` says how long that took."""
 
     def __init__(self, browser, url, **options):
         self.context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
@@ -79,7 +95,7 @@ class Visitor:
     def act(self, action):
         runs = self.page.evaluate("window.runs")
         action()
-        self.page.wait_for_function(SETTLED, arg=runs)
+        self.seconds = self.page.wait_for_function(SETTLED, arg=runs).json_value() / 1000
 
     def go(self, title):
         self.act(self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click)
@@ -96,13 +112,16 @@ class Visitor:
             self.act(tab.click)
 
     def flip(self, label):
-        self.act(self.page.get_by_text(label, exact=True).click)
+        self.act(self.page.get_by_text(label, exact=True).first.click)
 
     def press(self, key):
         self.act(lambda: self.page.keyboard.press(key))
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        box = self.page.get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(300)  # scrolling closes an open list
+        box.click()
         self.act(self.page.get_by_role("option", name=option, exact=True).click)
         self.page.keyboard.press("Escape")
 
