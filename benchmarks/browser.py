@@ -22,7 +22,15 @@ STUDIES = {
     "Ten times that": lambda: studies.themes(20_000, coders=TEAM, seed=13),
     "Crowd (20,000 units, 2,000 coders)": lambda: studies.crowd(20_000, 2_000, seed=14),
 }
-BARE = (sys.executable, "-m", "streamlit", "run", "benchmarks/bare_page.py", "--server.address=127.0.0.1", "--server.port")
+BARE = (
+    sys.executable,
+    "-m",
+    "streamlit",
+    "run",
+    "benchmarks/bare_page.py",
+    "--server.address=127.0.0.1",
+    "--server.port",
+)
 VISITS = 3
 Steps = Iterator[tuple[str, Callable[[], object]]]
 
@@ -41,7 +49,13 @@ def steps(visitor: Visitor, path: Path) -> Steps:
         yield "Control: row shares", partial(visitor.flip, "Row shares")
     yield "", partial(visitor.act, visitor.page.get_by_test_id("stSidebar").get_by_text("Intervals").click)
     for level in ("90%", "99%"):
-        yield "Control: confidence level, which redraws every interval", partial(visitor.choose, "Confidence level", level)
+        yield (
+            "Control: confidence level, which redraws every interval",
+            partial(visitor.choose, "Confidence level", level),
+        )
+    if "bea" in visitor.page.get_by_test_id("stSidebar").inner_text():
+        chip = visitor.page.get_by_test_id("stSidebar").get_by_role("button", name="Remove bea")
+        yield "Control: one coder fewer, which recomputes everything", partial(visitor.act, chip.click)
     yield "First visit: Reference", partial(visitor.go, "Reference")
     yield "Control: collapse method", partial(visitor.flip, "Unanimous")
     yield "Control: collapse method", partial(visitor.flip, "Majority")
@@ -79,7 +93,7 @@ def main() -> None:
     header("Step", *columns)
     for step in sorted(next(iter(columns.values()))):
         floor = bare["changed control" if step.startswith(("Control", "A recorded")) else "first visit"]
-        row(step, *(f"{times[step] / floor:.1f}x" for times in columns.values()))
+        row(step, *(f"{times[step] / floor:.1f}x" if step in times else "" for times in columns.values()))
 
 
 if __name__ == "__main__":

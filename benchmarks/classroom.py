@@ -19,7 +19,9 @@ N_BROWSERS, PATIENCE = 30, 600_000
 async def work(page: Page, sheet: bytes, answer: str) -> tuple[float, float]:
     """The seconds until the upload is read, and from there to this browser's own figure."""
     start = time.perf_counter()
-    await page.locator("input[type=file]").set_input_files({"name": "codes.csv", "mimeType": "text/csv", "buffer": sheet})
+    await page.locator("input[type=file]").set_input_files(
+        {"name": "codes.csv", "mimeType": "text/csv", "buffer": sheet}
+    )
     onward = page.get_by_role("button", name="See the agreement")
     await onward.wait_for()
     read = time.perf_counter()
@@ -30,7 +32,9 @@ async def work(page: Page, sheet: bytes, answer: str) -> tuple[float, float]:
 
 
 async def run(server: Server) -> None:
-    sheets = [studies.with_ids(studies.wide(200 + seed, 3, seed)).to_csv(index=False).encode() for seed in range(N_BROWSERS)]
+    sheets = [
+        studies.with_ids(studies.wide(200 + seed, 3, seed)).to_csv(index=False).encode() for seed in range(N_BROWSERS)
+    ]
     answers = [verdict(rc.agreement(rc.SourceFile("codes.csv", sheet)), "krippendorff")[0] for sheet in sheets]
     assert len(set(answers)) == N_BROWSERS, "a mix-up would not show"
     process = psutil.Process(server.process.pid)

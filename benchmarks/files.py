@@ -27,13 +27,18 @@ def reading(folder: Path) -> None:
         own, floor = seconds(lambda: rc.read_ratings(path)), seconds(lambda: pd.read_csv(path, dtype=str))
         ratio(f"Read a million ratings, CSV, {name}", own, "`pandas.read_csv(dtype=str)`", floor, 2)
     sheets["wide"].to_excel(book := folder / "ratings.xlsx", index=False)
-    floor = seconds(lambda: CalamineWorkbook.from_path(book).get_sheet_by_index(0, load_merged_cells=True).to_python(), 6)
+    floor = seconds(
+        lambda: CalamineWorkbook.from_path(book).get_sheet_by_index(0, load_merged_cells=True).to_python(), 6
+    )
     ratio("Read a million ratings, Excel", seconds(lambda: rc.read_ratings(book), 6), "calamine alone", floor, 1.5)
 
 
 def start_up(folder: Path) -> None:
     studies.with_ids(studies.wide(50, 2)).to_csv(path := folder / "class.csv", index=False)
-    runs = [(process(*INTERCODER, "agreement", path)[0], process(sys.executable, "-c", "import pandas")[0]) for _ in range(15)]
+    runs = [
+        (process(*INTERCODER, "agreement", path)[0], process(sys.executable, "-c", "import pandas")[0])
+        for _ in range(15)
+    ]
     own, floor = map(min, zip(*runs, strict=True))
     ratio("`intercoder agreement`, 50 units", own, '`python -c "import pandas"`', floor, 1.5)
 
@@ -45,10 +50,23 @@ def validation(folder: Path) -> None:
 
     def validate() -> object:
         result = rc.validate_sample(path, model=models)
-        return result.scores, result.ceiling, result.gap, result.verdicts, result.ranking, list(map(result.alt_test, models))
+        return (
+            result.scores,
+            result.ceiling,
+            result.gap,
+            result.verdicts,
+            result.ranking,
+            list(map(result.alt_test, models)),
+        )
 
     floor = seconds(lambda: rc.agreement(path).pairs)
-    ratio("Six models against ten humans, 10,000 units", seconds(validate), "reading and `agreement` with all pairs", floor, 3)
+    ratio(
+        "Six models against ten humans, 10,000 units",
+        seconds(validate),
+        "reading and `agreement` with all pairs",
+        floor,
+        3,
+    )
 
 
 def main() -> None:

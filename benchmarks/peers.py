@@ -66,7 +66,15 @@ def compare(job: str, target: int, ours: Callable[[], object], peers: Peers, flo
     own = seconds(ours)
     times = sorted((seconds(peer), name) for name, peer in peers.items())
     others = "; ".join(f"{name} {time / own:.3g}x" for time, name in times[1:])
-    row(job, duration(own), times[0][1], f"**{times[0][0] / own:.3g}x**", f"{target}x", f"{own / seconds(floor):.1f}x", others)
+    row(
+        job,
+        duration(own),
+        times[0][1],
+        f"**{times[0][0] / own:.3g}x**",
+        f"{target}x",
+        f"{own / seconds(floor):.1f}x",
+        others,
+    )
 
 
 def main() -> None:
@@ -86,7 +94,13 @@ def main() -> None:
     ratings = studies.crowd(200_000)
     tasks = ratings.rename(columns={"id": "task", "coder": "worker"})
     peer: Peers = {"crowd-kit": lambda: DawidSkene(n_iter=100).fit_predict(tasks)}
-    compare("Dawid-Skene, 1,000,000 ratings", 2, lambda: rc.coder_reference(ratings, "dawid_skene"), peer, partial(encoded, ratings))
+    compare(
+        "Dawid-Skene, 1,000,000 ratings",
+        2,
+        lambda: rc.coder_reference(ratings, "dawid_skene"),
+        peer,
+        partial(encoded, ratings),
+    )
 
 
 if __name__ == "__main__":

@@ -19,11 +19,19 @@ JOBS = {
     "agreement, 500 labels": (lambda n: studies.with_ids(studies.wide(n, 5, n_labels=500)), 400_000, ["agreement"]),
     "agreement, continuous scores": (studies.scores, 500_000, ["agreement", "--level", "interval"]),
     "reference, usual study": (studies.themes, 20_000, ["reference", "--format", "csv"]),
-    "Dawid-Skene, 4,000 sparse coders": (studies.crowd, 400_000, ["reference", "--method", "dawid_skene", "--format", "csv"]),
+    "Dawid-Skene, 4,000 sparse coders": (
+        studies.crowd,
+        400_000,
+        ["reference", "--method", "dawid_skene", "--format", "csv"],
+    ),
     "validate, usual study": (TEAM_AND_MODEL, 20_000, ["validate"]),
     "report as Word, usual study": (TEAM_AND_MODEL, 20_000, ["report", "-o", "{}/out.docx"]),
     "report as Excel, usual study": (TEAM_AND_MODEL, 20_000, ["report", "-o", "{}/out.xlsx"]),
-    "sample of 500": (partial(studies.themes, coders=("gpt",)), 200_000, ["sample", "-n", "500", "--coders", "a,b", "-o", "{}/out.zip"]),
+    "sample of 500": (
+        partial(studies.themes, coders=("gpt",)),
+        200_000,
+        ["sample", "-n", "500", "--coders", "a,b", "-o", "{}/out.zip"],
+    ),
 }
 
 
@@ -38,7 +46,14 @@ def main() -> None:
                 make(size).to_csv(path := Path(folder) / "ratings.csv", index=False)
                 costs.append(process(*INTERCODER, command, path, *(each.format(folder) for each in options)))
             (small_time, small_memory), (time, memory) = costs
-            row(name, f"{n_units:,}", duration(time), f"{memory:,.0f} MB", f"{time / small_time:.1f}x", f"{memory / small_memory:.1f}x")
+            row(
+                name,
+                f"{n_units:,}",
+                duration(time),
+                f"{memory:,.0f} MB",
+                f"{time / small_time:.1f}x",
+                f"{memory / small_memory:.1f}x",
+            )
 
 
 if __name__ == "__main__":

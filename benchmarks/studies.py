@@ -16,15 +16,21 @@ def ids(n_units: int) -> pd.Index:
 def wide(n_units: int, coders: int | list[str], seed: int = 0, n_labels: int = 5) -> pd.DataFrame:
     """A column per coder, and no id."""
     names = [f"coder{number}" for number in range(coders)] if isinstance(coders, int) else coders
-    labels, shares = (WORDS, SHARES) if n_labels == 5 else (np.array([f"code{n}" for n in range(n_labels)], object), [1] * n_labels)
-    return pd.DataFrame(labels[nominal_table(n_units, len(names), shares, 0.7, np.random.default_rng(seed))], columns=names)
+    labels, shares = (
+        (WORDS, SHARES) if n_labels == 5 else (np.array([f"code{n}" for n in range(n_labels)], object), [1] * n_labels)
+    )
+    return pd.DataFrame(
+        labels[nominal_table(n_units, len(names), shares, 0.7, np.random.default_rng(seed))], columns=names
+    )
 
 
 def with_ids(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis(ids(len(frame))).reset_index(names="id")
 
 
-def themes(n_units: int, n_items: int = 20, coders: tuple[str, ...] = ("ana", "luis", "bea", "rui"), seed: int = 0) -> pd.DataFrame:
+def themes(
+    n_units: int, n_items: int = 20, coders: tuple[str, ...] = ("ana", "luis", "bea", "rui"), seed: int = 0
+) -> pd.DataFrame:
     """A row per unit and coder, with the text and a yes/no column per theme."""
     rng = np.random.default_rng(seed)
     columns = {"id": ids(n_units).repeat(len(coders)), "coder": np.tile(coders, n_units)}

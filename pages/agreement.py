@@ -19,22 +19,34 @@ result, metric = project.agreement(), project.metric
 with lead:
     show.answer(*views.verdict(result, metric))
 
-items = views.weakest_first(result, metric)
-left, right = beside_or_below(result.panels[current("item", items)].scale)
-with left:
-    show.chart(views.results_chart(result, metric), "intervals")
-    show.note(views.why_this_metric(result, metric))
-    with st.container(horizontal=True):
-        frame.link("report", "Get the paragraph for a paper")
-        frame.link("meeting", "Discuss the disagreements")
-below = st.container()
-with right, show.refusals():
-    pairs.confusion(result, items, below)
-show.table(views.results_table(result, metric))
 
-parts = {"Each pair": partial(pairs.all_pairs, result)} if result.n_coders > 2 and not result.ratings.anonymous else {}
-parts["Each label"] = partial(coefficients.labels, result)
-parts["All coefficients"] = partial(coefficients.everything, result, metric)
-if result.ratings.grouping_columns:
-    parts["By group"] = partial(coefficients.by_group, result, metric)
-sections("agreement", parts | {"Compare": partial(coefficients.compare, result, metric)})
+@frame.redrawn_alone
+def pictures() -> None:
+    items = views.weakest_first(result, metric)
+    left, right = beside_or_below(result.panels[current("item", items)].scale)
+    with left:
+        show.chart(views.results_chart(result, metric), "intervals")
+        show.note(views.why_this_metric(result, metric))
+        with st.container(horizontal=True):
+            frame.link("report", "Get the paragraph for a paper")
+            frame.link("meeting", "Discuss the disagreements")
+    below = st.container()
+    with right, show.refusals():
+        pairs.confusion(result, items, below)
+
+
+@frame.redrawn_alone
+def details() -> None:
+    parts = (
+        {"Each pair": partial(pairs.all_pairs, result)} if result.n_coders > 2 and not result.ratings.anonymous else {}
+    )
+    parts["Each label"] = partial(coefficients.labels, result)
+    parts["All coefficients"] = partial(coefficients.everything, result, metric)
+    if result.ratings.grouping_columns:
+        parts["By group"] = partial(coefficients.by_group, result, metric)
+    sections("agreement", parts | {"Compare": partial(coefficients.compare, result, metric)})
+
+
+pictures()
+show.table(views.results_table(result, metric))
+details()

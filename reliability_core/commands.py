@@ -11,18 +11,22 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.errors import InputError, require_choice
-from reliability_core.measures.checks import require_listed_labels, require_overlap
+from reliability_core.measures.checks import require_listed_labels
 from reliability_core.output.csv_file import csv_bytes, csv_text
 from reliability_core.output.document import Table
+from reliability_core.output.project_file import is_project_path, open_project
 from reliability_core.output.saving import require_not_an_input, save_file, zipped
 from reliability_core.project import Project, Settings, Study
-from reliability_core.sheets.files import PROJECT_SUFFIX, SourceFile
+from reliability_core.reference.collapse import compare_methods
+from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.options import ReadOptions, with_options
 from reliability_core.sheets.read import open_files
 from reliability_core.validation.validate import require_apart
-from reliability_core.wording import counted, printable
+from reliability_core.wording import counted, listing, printable
 
 CHOICES = {field.name for field in fields(Settings)}
+READING_OPTIONS = {field.name for field in fields(ReadOptions)} - CHOICES
+REFERENCE_SHEET = "reference sheet"
 
 
 def run(arguments: Namespace) -> None:
@@ -46,90 +50,94 @@ def _project(arguments: Namespace) -> Project:
     """The sheets or the saved project, with the options given on top."""
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     settings = {name: value for name, value in given.items() if name in CHOICES}
-    reading = given.get("reading", {}) | {
-        f.name: given[f.name] for f in fields(ReadOptions) if f.name in given and f.name not in CHOICES
-    }
-    if len(arguments.files) == 1 and arguments.files[0].lower().endswith(PROJECT_SUFFIX):
-        from reliability_core.output.project_file import open_project
-
+    reading = given.get("reading", {}) | {name: value for name, value in given.items() if name in READING_OPTIONS}
+    if _is_project(arguments):
         project = open_project(arguments.files[0])
     else:
         project = Project(Study(open_files(arguments.files)))
-        named = [*settings.get("coders", ()), *settings.get("models", ()), *filter(None, [settings.get("reference")])]
-        reading |= {"known_coders": named} if named and "reading" not in given else {}
-        reading |= {"items": settings["items"]} if "items" in settings and "reading" not in given else {}
+        if "reading" not in given:  # what the user names is a coder or an item, whatever it looks like
+            named = [*given.get("coders", ()), *given.get("models", ()), *filter(None, [given.get("reference")])]
+            reading |= {"known_coders": named or None, "items": settings.get("items")}
     files, options = project.study.files, with_options(project.study.options, reading)
     if arguments.codebook:
         files += (SourceFile.open(arguments.codebook),)
         options = with_options(options, {"layout": "codebook"}, files[-1].name)
     if Path(settings.get("reference", "")).is_file():
         files += (SourceFile.open(settings["reference"]),)
-        settings["reference"] = "reference sheet"
-        own = {
-            "coder": settings["reference"],
-            "layout": "sheets",
-            **dict.fromkeys(("id_col", "columns", "coder_col", "label_col")),
-        }
-        options = with_options(options, {"tables": {**options.get("tables", {}), files[-1].name: own}})
-        options = with_options(options, {"references": [settings["reference"]]})
+        settings["reference"] = REFERENCE_SHEET
+        own = {"coder": REFERENCE_SHEET, "layout": "sheets"}
+        tables = {files[-1].name: own | dict.fromkeys(("id_col", "columns", "coder_col", "label_col"))}
+        options |= {"tables": {**options.get("tables", {}), **tables}, "references": [REFERENCE_SHEET]}
     project = replace(project, study=Study(files, options)).with_settings(**settings)
     log = project.study.ratings.log
     _tell(["The reading log is left out, because it names the coders."] if project.settings.hide_names else log)
     return project
 
 
-def _write(frame: pd.DataFrame, arguments: Namespace, readable: Table | None = None) -> None:
+def _is_project(arguments: Namespace) -> bool:
+    return len(arguments.files) == 1 and is_project_path(arguments.files[0])
+
+
+def _write(frame: pd.DataFrame, arguments: Namespace, readable: pd.DataFrame | None = None) -> None:
     suffix = Path(arguments.output or "").suffix.lower().lstrip(".")
     format = arguments.format or {"": "table", "txt": "table"}.get(suffix, suffix)
     require_choice("output format", format, ("table", "csv", "json", "xlsx"))
     if format == "xlsx":
         from reliability_core.output.excel import frame_workbook
 
-        return save_file(arguments.output, frame_workbook(arguments.table.capitalize(), frame))
-    if format == "json":
+        content = frame_workbook(arguments.table.capitalize(), frame)
+    elif format == "json":
         plain = frame.replace([np.inf, -np.inf], np.nan).astype(object)
-        text = json.dumps(plain.where(plain.notna(), None).to_dict("records"), indent=1, ensure_ascii=False) + "\n"
+        records = plain.where(plain.notna(), None).to_dict("records")
+        content = f"{json.dumps(records, indent=1, ensure_ascii=False)}\n".encode()
+    elif format == "csv":
+        content = csv_bytes(frame) if arguments.output else csv_text(frame).encode()
     else:
-        text = csv_text(frame) if format == "csv" else (readable or Table("", "", frame)).text() + "\n"
+        content = f"{Table('', '', frame if readable is None else readable).text()}\n".encode()
     if arguments.output:
-        return save_file(arguments.output, csv_bytes(frame) if format == "csv" else text.encode())
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    print(text, end="")
+        save_file(arguments.output, content)
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
 
 
 def _agreement(arguments: Namespace) -> None:
     project = _project(arguments)
     ratings = project.study.ratings
-    if project.settings.coders is None and not arguments.files[0].lower().endswith(PROJECT_SUFFIX):
+    if project.settings.coders is None and not _is_project(arguments):
         project = project.with_settings(coders=ratings.independent)
-    result = replace(project.agreement(), requested=arguments.metrics)
+        if others := [project.shown(coder) for coder in ratings.independent if coder not in ratings.team]:
+            _tell([f"These figures count {listing(others)} among the coders. For the humans alone, use --coders."])
+    result = project.agreement()
+    result = replace(result, requested=arguments.metrics) if arguments.metrics else result
     for panel in result.panels.values() if arguments.labels else ():
         require_listed_labels(panel.item)
     if arguments.table == "confusion":
-        coders = result.ratings.coders
-        counts = (
-            result.confusion(*coders) if len(coders) == 2 and not ratings.anonymous else result.confusion_among_all()
-        )
-        return _write(counts.reset_index(allow_duplicates=True), arguments)
-    if arguments.table != "metrics":
-        return _write(getattr(result, arguments.table), arguments)
-    rows = result.breakdown(arguments.by) if arguments.by else result.metrics
-    _write(rows, arguments, Table("", "", rows.drop(columns="note")))
-    if arguments.format in (None, "table"):
-        _tell(f"{row.item}, {row.metric}: {row.note}" for row in rows.itertuples() if row.note)
+        is_pair = len(coders := result.ratings.coders) == 2 and not ratings.anonymous
+        counts = result.confusion(*coders) if is_pair else result.confusion_among_all()
+        _write(counts.reset_index(allow_duplicates=True), arguments)
+    elif arguments.table != "metrics":
+        _write(getattr(result, arguments.table), arguments)
+    else:
+        rows = result.breakdown(arguments.by) if arguments.by else result.metrics
+        _write(rows, arguments, rows.drop(columns="note"))
+        if arguments.format in (None, "table"):
+            _tell(f"{row.item}, {row.metric}: {row.note}" for row in rows.itertuples() if row.note)
 
 
 def _reference(arguments: Namespace) -> None:
     from reliability_core.output.reference_views import ceiling
-    from reliability_core.reference.collapse import compare_methods
 
     project = _project(arguments)
-    require_overlap(project.ratings)
+    _tell(ceiling(project.agreement()))
     reference = project.reference()
-    _tell([*ceiling(project.agreement()), *reference.notes()])
+    _tell(reference.notes())
     if arguments.table == "methods":
-        return _write(compare_methods(project.ratings, project.settings.target), arguments)
-    _write(reference.to_frame() if arguments.table == "reference" else reference.blanks()[["id", "item"]], arguments)
+        _write(compare_methods(project.ratings, project.settings.target), arguments)
+    elif arguments.table == "blanks":
+        _write(reference.blanks()[["id", "item"]], arguments)
+    else:
+        _write(reference.to_frame(), arguments)
 
 
 def _validate(arguments: Namespace) -> None:
@@ -140,21 +148,10 @@ def _validate(arguments: Namespace) -> None:
     result, settings = project.validation(), project.settings
     tests = {model: result.alt_test(model, epsilon=settings.epsilon) for model in result.models}
     if arguments.table == "alt-test":
-        frame = pd.concat(
-            [
-                test.humans.assign(
-                    model=model, winning_rate=test.winning_rate, advantage_probability=test.advantage_probability
-                )
-                for model, test in tests.items()
-            ]
-        )
+        frame = pd.concat(test.to_frame().assign(model=model) for model, test in tests.items())
     elif arguments.table == "prevalence":
-        frame = pd.concat(
-            [
-                result.prevalence(model, random_sample=settings.random_sample).assign(model=model)
-                for model in result.models
-            ]
-        )
+        is_random = settings.random_sample
+        frame = pd.concat(result.prevalence(model, random_sample=is_random).assign(model=model) for model in tests)
     else:
         frame = getattr(result, arguments.table)
     _write(frame, arguments)
@@ -192,6 +189,7 @@ def _sample(arguments: Namespace) -> None:
             save_file(output / name, content)
     _tell(
         [
-            f"Wrote {counted(len(files), 'workbook')} to {output}. Every coder has {draw.n_shared:,} of the {arguments.n:,} units."
+            f"Wrote {counted(len(files), 'workbook')} to {output}. "
+            f"Every coder has {draw.n_shared:,} of the {arguments.n:,} units."
         ]
     )

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from reliability_core.errors import InputError, require_choice
 from reliability_core.labels import name_key
 from reliability_core.measures.checks import require_overlap
+from reliability_core.measures.intervals import Resampling
 from reliability_core.measures.result import Agreement, measure
 from reliability_core.meeting.decisions import Decision, apply_decisions, decide, review_decisions, with_merges
 from reliability_core.ratings import Ratings
@@ -93,6 +95,8 @@ class Settings:
             require_choice("setting", name, [setting.name for setting in fields(self)])
             if name in ("coders", "items", "models") and value is not None:
                 changes[name] = (value,) if isinstance(value, str) else tuple(map(str, value))
+            elif isinstance(value, pd.DataFrame | np.ndarray):  # custom weights
+                changes[name] = value.to_dict() if isinstance(value, pd.DataFrame) else value.tolist()
         return replace(self, **changes)
 
     @property
@@ -234,9 +238,10 @@ class Project:
 
     def _measure(self, ratings: Ratings, is_grouped: bool = True) -> Agreement:
         settings = self.settings
-        intervals = settings.intervals | ({} if is_grouped else {"group": None})
-        key = ("agreement", ratings, repr(settings.weight), *intervals.values())
-        return self.once(key, lambda: measure(ratings, None, settings.weight, **intervals))
+        plain = self.once(("patterns", ratings, repr(settings.weight)), lambda: measure(ratings, None, settings.weight))
+        *how, group = settings.intervals.values()
+        group = group if is_grouped else None
+        return self.once(("agreement", plain, *how, group), lambda: plain.resampled(Resampling(*how), group))
 
     def agreement(self) -> Agreement:
         return self._measure(self.ratings)
@@ -254,8 +259,8 @@ class Project:
     @property
     def metric(self) -> str:
         """The coefficient to report: the one chosen where it applies, or else the one recommended."""
-        result = self.agreement()
-        return self.settings.metric if self.settings.metric in result.available_metrics else result.recommendation[0]  # type: ignore[return-value]
+        result, chosen = self.agreement(), self.settings.metric
+        return chosen if chosen and chosen in result.available_metrics else result.recommendation[0]
 
     def _reference_of(self, ratings: Ratings) -> Reference:
         settings = self.settings

@@ -76,6 +76,10 @@ class Item:
         size = max(int(self.coder.max(initial=0)), *coders, 0) + 1
         return self.where(is_used(np.asarray(coders, int), size)[self.coder])
 
+    def with_coder(self, coder: int, units: Array, labels: Array) -> "Item":
+        coders = np.append(self.coder, np.full(len(units), coder, np.int32))
+        return replace(self, unit=np.append(self.unit, units), coder=coders, label=np.append(self.label, labels))
+
     def pairable(self) -> "Item":
         """Without the units that only one coder rated."""
         alone = self.ratings_per_unit == 1

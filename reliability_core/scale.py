@@ -85,7 +85,7 @@ def _observed_scale(item: str, observed: Sequence[str], level: str) -> tuple[Sca
     texts = as_texts(observed)
     answers = yes_or_no(observed)
     scores = np.array(answers, float) if answers else numbers(observed)
-    words = sorted(np.flatnonzero(np.isnan(scores)), key=lambda code: natural_key(observed[code]))
+    words = sorted(np.flatnonzero(np.isnan(scores)).tolist(), key=lambda code: natural_key(observed[code]))
     numeric = np.flatnonzero(~np.isnan(scores))
     if level == "nominal":
         by_spelling = numeric[to_numpy(pc.sort_indices(texts.take(numeric)))]

@@ -1,4 +1,4 @@
-"""Write the two simulated samples again: python sample_data/simulate.py [FOLDER]. No real person wrote or coded them."""
+"""Write the two simulated samples, which no person wrote or coded: python sample_data/simulate.py [FOLDER]"""
 
 import bisect
 import csv

@@ -118,7 +118,11 @@ def _one_unit(turn: Turn) -> None:
                 show.table(views.votes_table(ratings, turn.item, turn.unit, is_blind=True))
         else:
             show.table(views.votes_table(ratings, turn.item, turn.unit))
-    _labels(turn, *views.labels_on_offer(ratings, turn.item, turn.unit, is_blind), None if decision is None else decision.label)
+    _labels(
+        turn,
+        *views.labels_on_offer(ratings, turn.item, turn.unit, is_blind),
+        None if decision is None else decision.label,
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(
             "Note",
@@ -144,7 +148,7 @@ def _one_unit(turn: Turn) -> None:
 def _labels(turn: Turn, labels: list[str], others: list[str], decided: str | None) -> None:
     with st.container(horizontal=True):
         for number, label in enumerate(labels, 1):
-            looks = {"type": "primary", "icon": ":material/check:"} if label == decided else {}
+            looks: Any = {"type": "primary", "icon": ":material/check:"} if label == decided else {}
             button(
                 literal(label),
                 turn.record,

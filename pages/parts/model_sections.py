@@ -104,7 +104,8 @@ def comparison(result: Validation, model: str) -> None:
 
 def prevalence(result: Validation, model: str) -> None:
     show.sentence(
-        f"{model} coded {result.n_model_only(model):,} units that no human did. Its counts can be corrected for its errors."
+        f"{model} coded {result.n_model_only(model):,} units that no human did. "
+        "Its counts can be corrected for its errors."
     )
     setting(st.checkbox, "The humans' units were drawn at random from the corpus", "random_sample")
     if workspace().project.settings.random_sample:

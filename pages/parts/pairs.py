@@ -66,7 +66,7 @@ def _scores(result: Agreement, item: str, first: str, second: str, below: Any) -
 def all_pairs(result: Agreement) -> None:
     project = workspace().project
     item = pick_pool(result.pools, "pairs item")
-    chart = project.once(("pairs chart", result, item), lambda: views.pairs_chart(result, item))
+    chart = project.once(("pairs chart", *result.pools[item]), lambda: views.pairs_chart(result, item))
     show.sentence(f"{chart.description} Pairs that share few units vary widely.")
     show.chart(chart, "pairs")
     if remembered(st.toggle, "List the pairs with their intervals", "pairs listed", False):

@@ -1,6 +1,8 @@
 """What surrounds every page: its title, the sidebar, and what it says when it cannot go on."""
 
 import logging
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +40,21 @@ def link(name: str, label: str) -> None:
 def go_to(name: str) -> None:
     """From a callback, which cannot switch pages itself."""
     st.session_state.next_page = name
+
+
+def redrawn_alone(part: Callable[[], None]) -> Callable[[], None]:
+    """A part whose controls redraw nothing else, unless the project or the page has changed."""
+    project = workspace().project
+
+    @st.fragment
+    @wraps(part)
+    def redraw() -> None:
+        if workspace().project is not project or "next_page" in st.session_state:
+            st.rerun()
+        with st.spinner("Working…"):
+            part()
+
+    return redraw
 
 
 def run(current: Any) -> None:

@@ -72,5 +72,6 @@ def next_step(row: Any) -> str:
     if row.estimate >= usable:
         return f"The interval reaches below the usual minimum of {usable:g}. Double-code more units to be sure."
     return (
-        f"It is {'just ' * (usable - row.estimate < 0.01)}below the usual minimum of {usable:g}. Discuss the disagreements, refine the codebook and code again."
+        f"It is {'just ' * (usable - row.estimate < 0.01)}below the usual minimum of {usable:g}. "
+        "Discuss the disagreements, refine the codebook and code again."
     )

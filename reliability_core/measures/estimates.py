@@ -17,7 +17,8 @@ COLUMNS = [
     *["item", "metric", "estimate", "ci_lower", "ci_upper", "interpretation"],
     *["n_units", "n_coders", "interval", "note"],
 ]
-UNDEFINED = Inference(*[np.full(1, np.nan)] * 4, np.zeros((0, 1)))
+_NAN = np.full(1, np.nan)
+UNDEFINED = Inference(_NAN, _NAN, _NAN, _NAN, np.zeros((0, 1)))
 
 
 def statistics_for(metric: str, panels: Sequence[Panel]) -> list[Statistic]:

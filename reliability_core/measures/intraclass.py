@@ -58,7 +58,7 @@ def icc_interval(statistic: Statistic, model: int, averaged: bool, conf_level: f
     residual, degrees, offset = (within, n * (k - 1), 0.0) if model == 1 else (error, (n - 1) * (k - 1), 0.0)
     if model == 2:
         offset = k * (coders - error) / n
-        single = ratio(units - error, units + (k - 1) * error + offset)
+        single = float(ratio(units - error, units + (k - 1) * error + offset))
         a, b = k * single * coders, (n * (1 + (k - 1) * single) - k * single) * error
         degrees = (a + b) ** 2 / (a**2 / (k - 1) + b**2 / degrees or np.nan)  # Satterthwaite
     quantile = (1 + conf_level) / 2

@@ -45,7 +45,7 @@ class CoderPairs:
         self.first, self.second = np.divmod(pairs, len(panel.coder_names))
         self._pair, self._cell, self._weights = pair, cell, patterns.counts[patterns.pattern[i]]
         self.n_units = np.bincount(pair, self._weights, len(pairs)).astype(int)
-        self._panel = two_coder_panel(item, *np.divmod(cells, panel.n_labels), weight=panel.weight)
+        self._panel = two_coder_panel(item, cells // panel.n_labels, cells % panel.n_labels, weight=panel.weight)
 
     def disagreements(self, metric: str) -> Array:
         """(pairs, 2): observed and expected disagreement on the units that each pair shares."""

@@ -1,5 +1,7 @@
 """Agreement label by label, and what the label shares do to kappa."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -66,7 +68,8 @@ def marginal_indices(panel: Panel) -> dict[str, object]:
     """The commonest label; Byrt's prevalence and bias indices; and the largest kappa that the shares allow."""
     counts = panel.pairable.label_counts
     shares = ratio(counts, counts.sum())
-    bias = highest = np.nan
+    bias: Any = np.nan
+    highest: Any = np.nan
     if panel.n_coders == 2 and not panel.anonymous:
         _, *labels = paired_labels(panel.item, *panel.item.coders)
         first, second = (ratio(np.bincount(own, minlength=panel.n_labels), len(own)) for own in labels)

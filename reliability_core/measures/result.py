@@ -65,30 +65,21 @@ def agreement(
     >>> agreement(sheet, metrics="cohen_kappa").metrics.estimate.round(3).tolist()
     [0.667]
     """
-    Resampling(interval, conf_level, bootstrap, seed), weight_name(weight)  # refuse bad options before a long read
+    resampling = Resampling(interval, conf_level, bootstrap, seed)
+    weight_name(weight)  # refuses a bad one before a long read
     ratings = read_ratings(source, **reading)
     ratings = ratings.select(ratings.independent) if reading.get("coders") is None else ratings
-    result = measure(ratings, metrics, weight, interval, conf_level, bootstrap, seed, group)
+    result = measure(ratings, metrics, weight).resampled(resampling, group)
     for panel in result.panels.values() if reading.get("labels") is not None else ():
         require_listed_labels(panel.item)
     _ = result.metrics  # so that a refusal comes from this call
     return result
 
 
-def measure(
-    ratings: Ratings,
-    metrics: str | Sequence[str] | None,
-    weight: Weight,
-    interval: str,
-    conf_level: float,
-    bootstrap: int,
-    seed: int,
-    group: str | None,
-) -> "Agreement":
+def measure(ratings: Ratings, metrics: str | Sequence[str] | None, weight: Weight) -> "Agreement":
     """A checked result in which nothing is computed yet."""
     require_overlap(ratings)
-    resampling = Resampling(interval, conf_level, bootstrap, seed, group_codes(ratings, group))
-    result = Agreement(ratings, metrics, weight, resampling, group)
+    result = Agreement(ratings, metrics, weight)
     for panel in result.panels.values():
         require_shared_labels(panel.item, ratings)
     return result
@@ -137,6 +128,12 @@ class Agreement(Presentable):
         """The panels behind each row's ``item``: every item, then those of one level together."""
         names = pool_names({name: panel.scale.level for name, panel in self.panels.items()})
         return {name: [self.panels[item] for item in items] for name, items in names.items()}
+
+    def resampled(self, resampling: Resampling, group: str | None) -> "Agreement":
+        """With other intervals, on the patterns that are already found."""
+        other = replace(self, resampling=replace(resampling, groups=group_codes(self.ratings, group)), group=group)
+        vars(other).update(panels=self.panels, _coder_pairs=self._coder_pairs)
+        return other
 
     def pool_name(self, item: str | None) -> str:
         if item is None and OVERALL in self.pools:
@@ -325,14 +322,14 @@ class Agreement(Presentable):
         result = self
         if self.resampling.interval != "bayes" or not self.resampling.bootstrap:
             resampling = replace(self.resampling, interval="bayes", bootstrap=self.resampling.bootstrap or 1000)
-            result = replace(self, resampling=resampling)
+            result = self.resampled(resampling, self.group)
         draws = result.inference(metric or self.recommendation[0], item).draws[:, 0]
         return float(np.mean(draws[~np.isnan(draws)] >= threshold)) if not np.isnan(draws).all() else np.nan
 
     def standard_error(self, metric: str, item: str | None = None) -> float:
         """The large-sample standard error: Fleiss-Cohen-Everitt's for Cohen's kappa, Gwet's for the others."""
         is_formula = self.resampling.interval in FORMULAS and self.resampling.bootstrap
-        result = self if is_formula else replace(self, resampling=Resampling("analytic", groups=self.resampling.groups))
+        result = self if is_formula else self.resampled(Resampling("analytic"), self.group)
         return float(result.inference(metric, item).standard_error[0])
 
     def require_named_coders(self) -> None:

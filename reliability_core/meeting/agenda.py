@@ -80,7 +80,7 @@ def _split(panel: Panel) -> tuple[Array, Array]:
 
 
 def split_units(result: Agreement) -> pd.DataFrame:
-    """Every unit and item on which coders differ, the most split first. ``unit`` is the position in ``ratings.units``."""
+    """Each unit and item on which coders differ, most split first. ``unit`` is a position in ``ratings.units``."""
     parts = []
     for name, panel in result.panels.items():
         units, apart = _split(panel)

@@ -86,7 +86,7 @@ def _disagreement_without_each(panel: Panel) -> Array:
 
 
 def label_use(result: Agreement, item: str | None = None) -> pd.DataFrame:
-    """Per coder and label: their share of it, the others' share on the same units, and whether the two clearly differ."""
+    """Per coder and label: their share, the others' share on the same units, and whether they clearly differ."""
     result.require_named_coders()
     panel = result.panels[result.ratings.item(item).name]
     columns = ["coder", "label", "share", "others_share", "difference", "is_clear"]

@@ -16,7 +16,7 @@ from reliability_core.ratings import Ratings
 
 @dataclass(frozen=True, eq=False)
 class Queue:
-    """``rows`` and ``decided`` are indexed by item and unit; ``decided`` has ``id``, ``label``, ``note`` and ``status``."""
+    """``rows`` are (item, unit) pairs. ``decided`` is the review of the decisions, indexed alike."""
 
     rows: pd.MultiIndex
     decided: pd.DataFrame

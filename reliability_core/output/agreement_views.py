@@ -1,6 +1,7 @@
 """Agreement among coders as sentences, tables and charts, for the pages and the reports alike."""
 
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -144,14 +145,14 @@ def matrix_table(name: str, title: str, counts: pd.DataFrame, is_data: bool = Fa
     return Table(name, title, frame, note, is_matrix=True, is_data=is_data or len(counts) > 12)
 
 
-def interval_chart(title: str, axis: str, names: pd.Series, rows: pd.DataFrame, **details: object) -> Intervals:
+def interval_chart(title: str, axis: str, names: pd.Series, rows: pd.DataFrame, **details: Any) -> Intervals:
     """With very many rows, the lowest ones and any overall ones."""
     rows = rows.assign(name=names.map(item_title))
     if rows["name"].nunique() > MOST_PLOTTED_ROWS:
         lowest = rows.sort_values("estimate")["name"].drop_duplicates()[: MOST_PLOTTED_ROWS - 1]
         rows = rows[rows["name"].isin(lowest) | names.str.startswith("(overall")].sort_values("estimate")
         title, axis = (f"{text} (the lowest {len(lowest)})" for text in (title, axis))
-    return Intervals(title, axis, rows, **details)  # type: ignore[arg-type]
+    return Intervals(title, axis, rows, **details)
 
 
 def results_chart(result: Agreement, metric: str) -> Intervals:
@@ -194,7 +195,10 @@ def partners(result: Agreement, item: str, coder: str | None = None) -> list[str
 def pair_sentence(result: Agreement, first: str, second: str, item: str) -> str:
     figure = with_interval(*result.pair(first, second, item)[0], result.resampling.conf_level)
     n_units = len(result.paired_ratings(first, second, item)[1])
-    return f"{sentence_case(result.title(result.pair_metric, item))} of these two is {figure} on {counted(n_units, 'unit')}."
+    return (
+        f"{sentence_case(result.title(result.pair_metric, item))} of these two is {figure} on "
+        f"{counted(n_units, 'unit')}."
+    )
 
 
 def threshold_sentence(result: Agreement, metric: str, item: str, threshold: float) -> str:
@@ -262,7 +266,10 @@ def score_charts(first: str, second: str, one: Array, other: Array) -> tuple[Plo
     bias, reach = gap.mean(), 1.96 * gap.std(ddof=1) if len(gap) > 1 else 0
     some = slice(None, None, 1 + len(one) // MOST_POINTS)
     ends = (float(min(one.min(), other.min())), float(max(one.max(), other.max())))
-    told = f"{second} scores {bias:+.3g} against {first} on average; 95% of differences lie from {bias - reach:.3g} to {bias + reach:.3g}."
+    told = (
+        f"{second} scores {bias:+.3g} against {first} on average; "
+        f"95% of differences lie from {bias - reach:.3g} to {bias + reach:.3g}."
+    )
     scatter = Plot(
         f"Scores of {second} against {first}",
         first,

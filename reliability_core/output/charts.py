@@ -68,7 +68,7 @@ class Intervals:
 
 @dataclass(frozen=True, eq=False)
 class Heatmap:
-    """``kind`` is ``counts``, ``shares`` (of each row) or ``coefficient``. The axes take their titles from the table."""
+    """``kind`` is ``counts``, ``shares`` (of each row) or ``coefficient``. The table names the axes."""
 
     title: str
     table: pd.DataFrame

@@ -105,5 +105,5 @@ def numbered(blocks: list[Block]) -> list[tuple[Block, str]]:
             if block.is_data if isinstance(block, Table) else block.is_extra:
                 continue
             counts[type(block)] += 1
-        result.append((block, f"{type(block).__name__} {counts[type(block)]}" if type(block) in counts else ""))  # type: ignore[index]
+        result.append((block, f"{type(block).__name__} {counts[type(block)]}" if type(block) in counts else ""))
     return result

@@ -61,7 +61,10 @@ def _named_axis(names: Any, width: int, lines: int = 2) -> Spec:
     if len({text[: room - 1] for text in texts}) < len(set(texts)):
         texts = [text if len(text) <= room else f"{text[: room // 2 - 2]}…{text[-room // 2 + 2 :]}" for text in texts]
     wrapped = (textwrap.wrap(text, width) if lines > 1 else [text] for text in texts)
-    ticks = ["<br>".join(_plain(line, width) for line in [*own[: lines - 1], " ".join(own[lines - 1 :])] if line) for own in wrapped]
+    ticks = [
+        "<br>".join(_plain(line, width) for line in [*own[: lines - 1], " ".join(own[lines - 1 :])] if line)
+        for own in wrapped
+    ]
     return {"tickmode": "array", "tickvals": list(range(len(ticks))), "ticktext": ticks, "showgrid": False}
 
 

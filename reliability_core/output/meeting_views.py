@@ -32,7 +32,8 @@ def coders_sentence(result: Agreement, rows: pd.DataFrame) -> str:
         return "With two coders, look at which labels each uses more than the other."
     lowest, highest = rows.iloc[0], rows.iloc[-1]
     return (
-        f"{sentence_case(result.title(result.pair_metric))} with the others runs from {decimal(lowest.with_others)} for “{lowest.coder}” to "
+        f"{sentence_case(result.title(result.pair_metric))} with the others runs from "
+        f"{decimal(lowest.with_others)} for “{lowest.coder}” to "
         f"{decimal(highest.with_others)} for “{highest.coder}”."
     )
 

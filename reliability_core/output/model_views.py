@@ -105,7 +105,8 @@ def main_scores_table(result: Validation, models: list[str]) -> Table:
     columns |= interval_columns(rows, result.resampling) | {SCORE_TITLES[rate]: rows[rate] for rate in RATES}
     note = (
         f"The reference is {result.reference_description}. Precision, recall and F1 are for “yes” on yes/no items, and "
-        f"otherwise macro means over the labels. Kappa is weighted for continuous scores. {interval_note(result.resampling)}"
+        "otherwise macro means over the labels. Kappa is weighted for continuous scores. "
+        f"{interval_note(result.resampling)}"
     )
     return Table("model-scores", "Scores against the reference", pd.DataFrame(columns), note, ("Agreement",))
 
@@ -171,7 +172,10 @@ def ceiling_chart(result: Validation, model: str, item: str) -> Plot:
         series.append(
             Series(kind, own.estimate, height + (np.arange(len(own)) % 5 - 2) * 0.09 * (len(own) > 1), "points", hover)
         )
-    told = f"Mean alpha is {decimal(row['human_alpha'])} between two humans and {decimal(row['model_alpha'])} between {model} and a human."
+    told = (
+        f"Mean alpha is {decimal(row['human_alpha'])} between two humans and {decimal(row['model_alpha'])} "
+        f"between {model} and a human."
+    )
     lowest = min(pairs.estimate.min(), 0) - 0.03 if len(pairs) else 0
     return Plot(
         f"Pairs of humans beside {model} with each human",
@@ -219,7 +223,10 @@ def calibration_chart(bins: pd.DataFrame) -> Plot:
 def threshold_chart(rows: pd.DataFrame) -> Plot:
     series = [Series(SCORE_TITLES[rate], rows.threshold, rows[rate]) for rate in RATES[:2]]
     best = rows.sort_values("f1", ascending=False).iloc[0]
-    told = f"Precision and recall for “{best.label}” by threshold. F1 is highest, {decimal(best.f1)}, at {best.threshold:.2f}."
+    told = (
+        f"Precision and recall for “{best.label}” by threshold. F1 is highest, {decimal(best.f1)}, "
+        f"at {best.threshold:.2f}."
+    )
     return Plot(
         "Precision and recall across thresholds",
         f"Say “{best.label}” from this probability",
@@ -239,7 +246,10 @@ def alt_test_table(test: AltTest) -> Table:
         "Model as close": rows.model_wins,
         "Human as close": rows.human_wins,
     }
-    note = "How often each is at least as close to the other humans as its rival. Tests are corrected by Benjamini-Yekutieli at 5%."
+    note = (
+        "How often each is at least as close to the other humans as its rival. "
+        "Tests are corrected by Benjamini-Yekutieli at 5%."
+    )
     frame = pd.DataFrame(columns | {"p": rows.p_value, "Result": outcome})
     return Table("alt-test", "The alternative annotator test", frame, note, ("Model as close", "Human as close"))
 
@@ -268,7 +278,10 @@ def prevalence_table(result: Validation, rows: pd.DataFrame) -> Table:
     model, humans, corrected = (rows[rows.share == kind].reset_index() for kind in ("model", "humans", "corrected"))
     ends = interval_columns(corrected, result.resampling)
     columns = {"Item": corrected["item"], "Label": corrected.label, "Model": model.estimate, "Humans": humans.estimate}
-    note = "The model's share is of the whole corpus and the humans' of their random part. The corrected share combines them (PPI++)."
+    note = (
+        "The model's share is of the whole corpus and the humans' of their random part. "
+        "The corrected share combines them (PPI++)."
+    )
     frame = pd.DataFrame(columns | {"Corrected": corrected.estimate} | ends)
     return Table("prevalence", "Prevalence in the corpus", frame, note, ("Model", "Humans", "Corrected", *ends))
 

@@ -54,7 +54,8 @@ def _design(project: Project, result: Agreement) -> list[str]:
         which = f"Of these units, {result.n_units:,} ({percent(result.n_units / n_units)})"
         sentences.append(
             f"{'All units' if result.n_units == n_units else which} were rated by at least two coders "
-            f"({per_unit:.1f} on average); {percent(1 - len(ratings) / possible)} of all possible ratings were missing or "
+            f"({per_unit:.1f} on average); {percent(1 - len(ratings) / possible)} of all possible ratings were "
+            "missing or "
             "not assigned, and none were imputed."
         )
     everything = project.study.ratings
@@ -72,7 +73,8 @@ def _design(project: Project, result: Agreement) -> list[str]:
         sentences.append("Some labels were merged or renamed after coding.")
     if ratings.selected_for_errors:
         sentences.append(
-            "The units were those on which a model was least certain, so the figures do not estimate agreement in the corpus."
+            "The units were those on which a model was least certain, "
+            "so the figures do not estimate agreement in the corpus."
         )
     return sentences
 
@@ -93,7 +95,10 @@ def _coefficient(result: Agreement, metric: str, cite: Citations) -> str:
             title.split(" (")[0],
             f"with {weight_name(result.weight).replace('squared', 'quadratic')} weights on the ordered labels",
         )
-    text = f"Reliability was measured by {title}{f' ({cite(key)})' if key else ', which does not correct for chance,'} {how}"
+    text = (
+        "Reliability was measured by "
+        f"{title}{f' ({cite(key)})' if key else ', which does not correct for chance,'} {how}"
+    )
     is_pooled = len(result.pools) > len(result.panels) and METRICS[metric].pools
     return text + (f", for each item and pooled across items ({cite('devries2008')})." if is_pooled else ".")
 
@@ -161,7 +166,8 @@ def _findings(result: Agreement, metric: str, cite: Citations) -> list[str]:
         sentences.append(f"It was below {minimum} for {listing(low, MOST_NAMED)}.")
     if unsure:
         sentences.append(
-            f"For {listing(unsure, MOST_NAMED)}, the estimate reached {'that minimum' if low else minimum} but the interval extended below it."
+            f"For {listing(unsure, MOST_NAMED)}, the estimate reached {'that minimum' if low else minimum} but "
+            "the interval extended below it."
         )
     return [*sentences, f"It was undefined for {listing(undefined, MOST_NAMED)}." if undefined else ""]
 
@@ -190,7 +196,8 @@ def reference_text(reference: Reference, cite: Citations) -> str:
             else "got no label because of a tie"
         )
         sentences.append(
-            f"Of {counted(reference.n_rows, rows)}, {reference.n_blank:,} ({percent(reference.n_blank / reference.n_rows)}) {why}."
+            f"Of {counted(reference.n_rows, rows)}, "
+            f"{reference.n_blank:,} ({percent(reference.n_blank / reference.n_rows)}) {why}."
         )
     elif reference.method != "soft":
         sentences.append(f"No {rows} was left without a label.")
@@ -205,8 +212,10 @@ def validation_text(project: Project, result: Validation, cite: Citations) -> st
     if len(result.humans) > 1:
         sentences.append(
             f"We also compared {'each' if len(result.models) > 1 else 'the'} model's mean Krippendorff's alpha "
-            f"({cite('krippendorff2018')}) with single human coders to the humans' mean alpha with each other on the same "
-            f"units, and took a model to match the humans if the whole interval of this gap lay above −{result.margin:g}."
+            f"({cite('krippendorff2018')}) with single human coders to the humans' mean alpha with each other "
+            "on the same "
+            "units, and took a model to match the humans if the whole interval of this gap lay above "
+            f"−{result.margin:g}."
         )
     for model in result.models:
         sentences += _one_model(project, result, model, cite)
@@ -261,13 +270,15 @@ def _one_model(project: Project, result: Validation, model: str, cite: Citations
     if not np.isnan(test.winning_rate) and len(test.humans) > 2:
         work = f"{cite('calderon2025')}; " if model == result.models[0] or "calderon2025" not in cite.bibtex else ""
         sentences.append(
-            f"It {'passed' if test.passed else 'did not pass'} the alternative annotator test ({work}epsilon = {test.epsilon:g}, "
+            f"It {'passed' if test.passed else 'did not pass'} the alternative annotator test ({work}epsilon = "
+            f"{test.epsilon:g}, "
             f"winning rate {test.winning_rate:.2f}, advantage probability {test.advantage_probability:.2f})."
         )
     totals = result.failures_of(model).sum(numeric_only=True)
     if unusable := totals.refused + totals.out_of_codebook:
         sentences.append(
-            f"It gave {counted(unusable, 'refusal or answer', 'refusals or answers')} outside the codebook, counted as wrong."
+            f"It gave {counted(unusable, 'refusal or answer', 'refusals or answers')} outside the codebook, "
+            "counted as wrong."
         )
     if totals.blank:
         is_strict = result.blanks_wrong is None and any(result.answers(model, name).was_asked for name in result.items)
@@ -279,6 +290,7 @@ def _one_model(project: Project, result: Validation, model: str, cite: Citations
             else "left out"
         )
         sentences.append(
-            f"It had no answer for {totals.blank:,.0f} of the {totals.n_units:,.0f} cases that humans coded; these were {how}."
+            f"It had no answer for {totals.blank:,.0f} of the {totals.n_units:,.0f} cases that humans coded; "
+            f"these were {how}."
         )
     return sentences

@@ -49,9 +49,7 @@ def manifest(project: Project) -> bytes:
         "settings": asdict(project.settings),
         "decisions": [vars(decision) for decision in project.decisions],
     }
-    return json.dumps(
-        content, indent=1, default=lambda table: table.to_dict() if hasattr(table, "to_dict") else table.tolist()
-    ).encode()
+    return json.dumps(content, indent=1).encode()
 
 
 def project_bytes(project: Project) -> bytes:

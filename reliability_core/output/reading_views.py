@@ -1,5 +1,7 @@
 """What the reader understood, as sentences, tables and charts."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -73,7 +75,7 @@ def _roles(reading: Reading) -> dict[str | None, str]:
     kind = {"wide": "coder", "transposed": "coder", "long": "item", "sheets": "item"}.get(
         str(reading.layout), "ratings"
     )
-    roles: dict[str | None, str] = dict.fromkeys(reading.sheet.columns, "context")
+    roles: dict[Any, str] = dict.fromkeys(reading.sheet.columns, "context")
     roles |= dict.fromkeys(reading.columns, "label" if reading.item_col and kind == "item" else kind)
     roles |= dict.fromkeys(reading.probabilities, "probability") | dict.fromkeys(reading.id_col, "id")
     return roles | {reading.coder_col: "names the coder", reading.item_col: "names the item"}

@@ -117,7 +117,7 @@ class Report:
         return {block.name: block.chart for block in self.blocks if isinstance(block, Figure)}
 
     def to_bytes(self, format: str, part: str | None = None) -> bytes:
-        """The report in one of ``FORMATS``. ``part`` names one of ``tables`` (csv, md, tex) or ``charts`` (svg, png)."""
+        """In one of ``FORMATS``. ``part`` names one of ``tables`` (csv, md, tex) or ``charts`` (svg, png)."""
         require_choice("report format", format, FORMATS)
         if format in ("svg", "png"):
             from reliability_core.output.images import to_image

@@ -17,7 +17,11 @@ PROJECT_NAME = "study.intercoder"
 
 
 def _settings_in_force(project: Project) -> dict[str, Any]:
-    settings = asdict(project.settings) | {"coders": project.coders, "models": project.models, "metric": project.metric}
+    settings: dict[str, Any] = asdict(project.settings) | {
+        "coders": project.coders,
+        "models": project.models,
+        "metric": project.metric,
+    }
     for name in ("coders", "models"):
         settings[name] = sorted(map(project.shown, settings[name])) if project.settings.hide_names else settings[name]
     return settings | {"reference": settings["reference"] and project.shown(settings["reference"])}

@@ -13,7 +13,8 @@ from reliability_core.output.interactive import CONFIG, to_plotly
 
 POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
 STYLE = """
-body { font: 16px/1.5 Georgia, serif; color: #111; background: #fff; max-width: 700px; margin: 2rem auto; padding: 0 1rem }
+body { font: 16px/1.5 Georgia, serif; color: #111; background: #fff }
+body { max-width: 700px; margin: 2rem auto; padding: 0 1rem }
 h1, h2 { font-family: system-ui, sans-serif; break-after: avoid }
 figure { margin: 1.6rem 0; break-inside: avoid }
 table { border-collapse: collapse; border-block: 1.5px solid; font: 13px/1.35 system-ui, sans-serif; margin: .4rem 0 }
@@ -50,7 +51,9 @@ def web_page(title: str, blocks: list[Block]) -> str:
             caption = escape(block.chart.title if isinstance(block, Figure) else block.title)
             parts.append(f"<figure><figcaption><b>{number}</b><br><i>{caption}</i></figcaption>{content}</figure>")
     data = to_json_plotly(figures).replace("<", "\\u003c")
-    draw = f"{data}.forEach((f, i) => Plotly.newPlot(document.querySelectorAll('.chart')[i], f.data, f.layout, {json.dumps(CONFIG | {'responsive': False})}));"
+    config = json.dumps(CONFIG | {"responsive": False})
+    places = "document.querySelectorAll('.chart')"
+    draw = f"{data}.forEach((f, i) => Plotly.newPlot({places}[i], f.data, f.layout, {config}));"
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}"><link rel="icon" href="data:,">'

@@ -62,8 +62,10 @@ class Plan:
         if n_units * share >= FEWEST_POSITIVES:
             return ""
         return (
-            f"At {percent(share)}, “{label}” will turn up in only about {n_units * share:.0f} of {n_units:,} units, too few "
-            f"to judge it. It takes about {int(np.ceil(FEWEST_POSITIVES / share)):,} units to expect {FEWEST_POSITIVES}."
+            f"At {percent(share)}, “{label}” will turn up in only about {n_units * share:.0f} of {n_units:,} "
+            "units, too few "
+            f"to judge it. It takes about {int(np.ceil(FEWEST_POSITIVES / share)):,} units to expect "
+            f"{FEWEST_POSITIVES}."
         )
 
 
@@ -116,7 +118,7 @@ def plan_study(
 def _interval(
     population: Statistic, is_rare: Array, n: int, metric: str, conf_level: float, rng: np.random.Generator
 ) -> tuple[float, float]:
-    counts = rng.multinomial(n, population.counts / population.counts.sum())
+    counts: Array = rng.multinomial(n, population.counts / population.counts.sum())
     drawn, n_rare = np.flatnonzero(counts), counts[is_rare].sum()
     observed, counts = dense(population.observed[drawn]), counts[drawn].astype(float)
     if len(drawn) > MOST_PATTERNS:  # blocks of units, as the engine itself uses past its own, larger, limit

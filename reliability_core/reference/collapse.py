@@ -156,7 +156,8 @@ class Reference:
 
 def compare_methods(ratings: Ratings, target: object = None) -> pd.DataFrame:
     """What each method keeps, and on how many rows its label differs from the majority's."""
-    majority, rows = collapse(ratings), []
+    majority = collapse(ratings)
+    rows: list[dict[str, Any]] = []
     for method in METHODS:
         try:
             if method == "median" and any(item.scale.level == "nominal" for item in ratings.items.values()):

@@ -122,8 +122,10 @@ def _build_item(
         # One list of labels for all items does not hold for the yes/no items among them.
         declared = declared if any(find_label(list(map(str, declared)), x) is not None for x in spelling.labels) else ()
     scale, codes = build_scale(name, spelling.labels, level, declared)
-    for label in scale.labels[scale.n_declared :][:20] if scale.n_declared else ():
-        log.append(LogEntry(name, f"“{label}” ({where_written(runs, label)}) is not among the listed labels.", True))
+    log += [
+        LogEntry(name, f"“{stray}” ({where_written(runs, stray)}) is not among the listed labels.", True)
+        for stray in (scale.labels[scale.n_declared :][:20] if scale.n_declared else ())
+    ]
     defined = {find_label(scale.labels, label): text for label, text in entry.labels.items() if text}
     scale = replace(scale, definitions={scale.labels[code]: text for code, text in defined.items() if code is not None})
 

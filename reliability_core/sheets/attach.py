@@ -41,12 +41,11 @@ def attach(ratings: Ratings, other: Ratings) -> Ratings:
         for soft in added.probabilities.values():
             known = unit_of[soft.unit] < len(ratings.units)
             shares[coder] = Probabilities(unit_of[soft.unit][known], soft.labels, soft.values[known])
+        joined = item.with_coder(coder, unit_of[added.unit], given)
         items[name] = replace(
-            item,
+            joined,
             scale=replace(scale, definitions=item.scale.definitions),
-            unit=np.concatenate([item.unit, unit_of[added.unit]]),
-            coder=np.concatenate([item.coder, np.full(len(given), coder, np.int32)]),
-            label=codes[np.concatenate([item.label, given])],
+            label=codes[joined.label],
             probabilities={**item.probabilities, **shares},
         )
     if all(items[name] is item for name, item in ratings.items.items()):

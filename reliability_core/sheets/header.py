@@ -184,7 +184,7 @@ def _continues_header(upper: Row, lower: Row, below: list[Row]) -> bool:
         return False
     names = [cell for cell, above in zip(lower, upper, strict=True) if cell and cell != above]
     seen = {cell for row in below for cell in row}
-    return bool(names) and not seen & set(names) and np.isnan(numbers(names)).all() and not yes_or_no(names)
+    return bool(names) and not seen & set(names) and bool(np.isnan(numbers(names)).all()) and not yes_or_no(names)
 
 
 def _joined(upper: Row, lower: Row) -> Row:
@@ -211,7 +211,8 @@ def _aligned(sheet: Sheet, names: Row, body: Array) -> Row:
         return ["", *names[:-1]]
     if overflow.any():
         raise InputError(
-            f"“{table.name}”, {rows_phrase(body[overflow] + 1)}: there are more cells than the {n_names} in the header. "
+            f"“{table.name}”, {rows_phrase(body[overflow] + 1)}: "
+            f"there are more cells than the {n_names} in the header. "
             f"Put quotation marks around text that holds a “{table.delimiter}”, or name the extra column."
         )
     return names

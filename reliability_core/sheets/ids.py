@@ -22,7 +22,10 @@ JOINER = " | "
 def row_ids(sheet: Sheet, id_col: Sequence[str]) -> Column:
     """Each row's id as text, with ``7.0`` as ``7`` and the parts of a compound id joined."""
     if not id_col:
-        return Column(np.arange(len(sheet.rows), dtype=np.int32), pa.array(np.arange(1, len(sheet.rows) + 1)).cast(pa.large_string()))
+        return Column(
+            np.arange(len(sheet.rows), dtype=np.int32),
+            pa.array(np.arange(1, len(sheet.rows) + 1)).cast(pa.large_string()),
+        )
     parts = [_without_decimal_zeros(sheet.columns[name]) for name in id_col]
     if len(parts) == 1:
         return parts[0]

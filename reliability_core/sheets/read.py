@@ -159,8 +159,9 @@ class Reader:
         listed = tuple(entry.name for entry in self.codebook.entries.values() if entry.name)
         for sheet, options in pending:
             options = replace(options, items=options.items or listed)
-            lacks_id = options.id_col and not any(map(sheet.find, options.id_col))
-            if sheet.table.worksheet and lacks_id and any(other.find(options.id_col[0]) for other, _ in pending):  # type: ignore[index]
+            ids = options.id_col or ()
+            lacks_id = ids and not any(map(sheet.find, ids))
+            if sheet.table.worksheet and lacks_id and any(other.find(ids[0]) for other, _ in pending):
                 sheet.note("Left out: this worksheet lacks the id column.", check=True)
             else:
                 self.readings.append(find_roles(sheet, options, alone=len(pending) == 1))

@@ -33,7 +33,7 @@ def read_json(name: str, text: str) -> Table:
 
 
 def _flattened(record: dict[str, Any]) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in record.items():
         if isinstance(value, dict) and "choices" not in value:
             flat |= {f"{key}.{inner}": cell for inner, cell in _flattened(value).items()}

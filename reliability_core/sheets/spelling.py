@@ -75,7 +75,7 @@ def _as_yes_and_no(texts: list[str], counts: Array, deciding: Array) -> list[str
     """Where the ``deciding`` texts all mean yes or no, every such text as the commonest pair of words."""
     if not yes_or_no([text for text, decides in zip(texts, deciding, strict=True) if decides]):
         return None
-    answers = [(yes_or_no([text]) or [None])[0] for text in texts]
+    answers = [side[0] if (side := yes_or_no([text])) else None for text in texts]
     totals: Counter[str] = Counter()
     spelled = {}
     for index in np.argsort(counts, kind="stable"):
@@ -120,11 +120,8 @@ def _changes(
         entries.append(LogEntry(item, message, check=True))
     known = {label.casefold() for label in labels}
     for mark in ";|,":
-        if cell := next(
-            (c for c in labels if mark in c and {p.strip() for p in c.casefold().split(mark)} <= known), None
-        ):
-            if not cell[0].isdigit() or mark != ",":
-                entries.append(
-                    LogEntry(item, f"“{cell}” counts as one label. If it is several, split at “{mark}”.", True)
-                )
+        joined = [cell for cell in labels if mark in cell and {p.strip() for p in cell.casefold().split(mark)} <= known]
+        if joined and not (mark == "," and joined[0][0].isdigit()):
+            message = f"“{joined[0]}” counts as one label. If it is several, split at “{mark}”."
+            entries.append(LogEntry(item, message, check=True))
     return entries

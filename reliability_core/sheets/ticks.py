@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,7 @@ IMPLIED_NO = "no"
 
 def fill_in_ticks(by_item: dict[str, list[Run]], coders: list[str], models: set[int]) -> None:
     """Replace the empty cells of coders who tick. A model's empty cell is a failure to answer, never a no."""
-    kinds = {}
+    kinds: dict[Run, Any] = {}
     for runs in by_item.values():
         own = {run: _kinds(run.cells) for run in runs}
         if all(kind is not None for kind in own.values()):

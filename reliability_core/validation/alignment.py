@@ -104,8 +104,7 @@ class Answers:
     def with_model_as(self, coder: int) -> Item:
         """The humans' ratings and the model's as one item."""
         item, units = self.item, np.flatnonzero((self.model >= 0) & self.judged)
-        added = {"unit": units, "coder": np.full(len(units), coder), "label": self.as_one_of_the_coders[units]}
-        return replace(item, **{name: np.concatenate([getattr(item, name), codes]) for name, codes in added.items()})
+        return item.with_coder(coder, units, self.as_one_of_the_coders[units])
 
     def with_blanks_wrong(self) -> "Answers":
         if not self.blank.any():

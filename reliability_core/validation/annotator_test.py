@@ -34,6 +34,9 @@ class AltTest:
     def passed(self) -> bool:
         return self.winning_rate >= 0.5
 
+    def to_frame(self) -> pd.DataFrame:
+        return self.humans.assign(winning_rate=self.winning_rate, advantage_probability=self.advantage_probability)
+
     def __str__(self) -> str:
         if np.isnan(self.winning_rate):
             return self.note
@@ -41,7 +44,8 @@ class AltTest:
         return (
             f"The model {'passes' if self.passed else 'does not pass'} the alternative annotator test (epsilon "
             f"{self.epsilon:g}): it beats {self.humans.beaten.sum()} of {counted(tested, 'human')}, a winning rate of "
-            f"{self.winning_rate:.2f} where 0.50 passes. Its advantage probability is {self.advantage_probability:.2f}. "
+            f"{self.winning_rate:.2f} where 0.50 passes. "
+            f"Its advantage probability is {self.advantage_probability:.2f}. "
             f"{self.note}"
         ).strip()
 

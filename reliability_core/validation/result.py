@@ -78,7 +78,8 @@ class Validation(Presentable):
             items = self._pool(model, None)
             if items and all(each.soft_truth is not None and each.probabilities is None for each in items):
                 raise InputError(
-                    f"A soft reference is scored by the Brier score, which needs probabilities, and “{model}” has none. "
+                    "A soft reference is scored by the Brier score, which needs probabilities, "
+                    f"and “{model}” has none. "
                     "Add a column of them, or use the majority."
                 )
         if not self.items:
@@ -99,7 +100,7 @@ class Validation(Presentable):
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """A row per model, item and score. ``label`` names the label, ``(macro)`` or ``(weighted)`` where one applies."""
+        """A row per model, item and score. ``label`` is a label, ``(macro)``, ``(weighted)`` or empty."""
         tables = [self.scores_of(model, item) for model in self.models for item in self.pools]
         return pd.concat([table for table in tables if len(table)] or tables[:1], ignore_index=True)
 
@@ -161,7 +162,7 @@ class Validation(Presentable):
         n_wrong = sum(int(each.blank.sum()) for each in pool if by_default and each.was_asked)
         row = self._gap(model, item, n_wrong > 0)
         verdict, reason = judge(
-            *(row[name] for name in ("gap", "ci_lower", "ci_upper", "human_alpha", "n_units")), self.margin
+            row["gap"], row["ci_lower"], row["ci_upper"], row["human_alpha"], row["n_units"], self.margin
         )
         if n_wrong:
             reason += f" Its {counted(n_wrong, 'blank')} count as wrong here."

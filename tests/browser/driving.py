@@ -14,14 +14,15 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 # Counts finished runs, so that waiting needs no guess at how long one takes.
 RUN_COUNTER = """
 window.runs = 0;
-for (const kind of ["click", "keydown", "change"]) addEventListener(kind, () => window.actedAt = performance.now(), true);
+for (const kind of ["click", "keydown", "change"])
+  addEventListener(kind, () => window.actedAt = performance.now(), true);
 window.WebSocket = class extends WebSocket {
   constructor(...options) {
     super(...options);
     this.addEventListener("message", ({data}) => {
       const bytes = new Uint8Array(data);
-      // A short message that ends in protobuf field 6, script_finished, with the status "successfully".
-      if (bytes.length < 100 && bytes.at(-2) === 48 && bytes.at(-1) === 0)
+      // A short message that ends in protobuf field 6, script_finished, with a status of success (of a fragment: 3).
+      if (bytes.length < 100 && bytes.at(-2) === 48 && [0, 3].includes(bytes.at(-1)))
         requestAnimationFrame(() => requestAnimationFrame(() => window.runs++));
     });
   }
@@ -75,7 +76,7 @@ class Server:
 
 
 class Visitor:
-    """One browser profile. Each action returns when the page has been redrawn, and ``seconds`` says how long that took."""
+    """One browser profile. Each action returns once the page is redrawn, which took ``seconds``."""
 
     def __init__(self, browser, url, **options):
         self.context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
