@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from pages.parts.adjudication import decide
+from pages.parts.deciding import decide
 from pages.parts.rounds import rounds
 from pages.ui import show
 from pages.ui.confusion import take_to_meeting
 from pages.ui.controls import button, pick, pick_pool, sections
 from pages.ui.server import workspace
+from reliability_core.adjudication import ranked_units
 from reliability_core.meeting.agenda import confused_labels, weakest_items
 from reliability_core.meeting.coders import coder_summary, drift, label_use
-from reliability_core.meeting.queue import ranked_units
 from reliability_core.meeting.units import describe_units
 from reliability_core.output import meeting_views as views
 from reliability_core.output.agreement_views import weakest_first

@@ -6,7 +6,7 @@ import pytest
 
 import reliability_core as rc
 from reliability_core import corrections
-from reliability_core.meeting.queue import meeting_queue
+from reliability_core.adjudication import meeting_queue
 from tests.studies import long, wide
 
 TEAM = ("ana", "luis", "bea", "rui")

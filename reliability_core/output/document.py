@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from reliability_core.output.charts import Chart
-from reliability_core.wording import decimal, p_value, percent, printable
+from reliability_core.wording import decimal, p_value, printable
 
 LOWER, UPPER, UNDEFINED = " lower", " upper", "–"
 
@@ -69,7 +69,7 @@ class Table:
 
     def _texts(self, name: str, values: pd.Series) -> list[str]:
         if values.dtype.kind == "f":
-            form = percent if name in self.percents else p_value if name == "p" else decimal
+            form = "{:.1%}".format if name in self.percents else p_value if name == "p" else decimal
             return [UNDEFINED if pd.isna(value) else form(value) for value in values]
         if values.dtype.kind in "iu":
             return [UNDEFINED if pd.isna(value) else f"{value:,}" for value in values]

@@ -28,12 +28,14 @@ def new_workbook(buffer: io.BytesIO) -> Iterator[Any]:
 def write_frame(workbook: Any, sheet: Any, frame: pd.DataFrame, top: int = 0, percents: Sequence[str] = ()) -> None:
     if top + len(frame) > MOST_ROWS:
         raise InputError(f"A table of {len(frame):,} rows is past the limit of an Excel worksheet. Save it as CSV.")
-    left, right = (workbook.add_format(HEADER | {"align": side}) for side in ("left", "right"))
+    left, right = (
+        workbook.add_format(HEADER | {"align": side, "indent": int(side == "right")}) for side in ("left", "right")
+    )
     for index, (name, values) in enumerate(frame.items()):
         is_number = values.dtype.kind in "fiu"
         sheet.write_string(top, index, str(name), right if is_number else left)
         digits = "0.0%" if name in percents else "0.000" if values.dtype.kind == "f" else "#,##0"
-        look = workbook.add_format({"num_format": digits}) if is_number else None
+        look = workbook.add_format({"num_format": digits, "align": "right", "indent": 1}) if is_number else None
         for row, value in zip(top + 1 + values.notna().to_numpy().nonzero()[0], values.dropna().tolist(), strict=True):
             if is_number and math.isfinite(value):
                 sheet.write_number(row, index, value, look)
@@ -44,7 +46,7 @@ def write_frame(workbook: Any, sheet: Any, frame: pd.DataFrame, top: int = 0, pe
 def _fit_columns(sheet: Any, frame: pd.DataFrame) -> None:
     for index, (name, values) in enumerate(frame.items()):
         longest = 7 if values.dtype.kind in "fiu" else max((len(str(value)) for value in values[:200]), default=0)
-        sheet.set_column(index, index, min(max(longest, len(str(name)) + 2) + 2, 70))
+        sheet.set_column(index, index, min(max(longest, len(str(name)) + 2) + 3, 70))
 
 
 def _table_sheet(workbook: Any, name: str, table: Table) -> None:

@@ -206,25 +206,24 @@ def reference_text(reference: Reference, cite: Citations) -> str:
     return " ".join(sentences)
 
 
-def validation_text(project: Project, result: Validation, cite: Citations) -> str:
+def validation_texts(project: Project, result: Validation, cite: Citations) -> list[str]:
+    """The method, then a paragraph for each model."""
     against = f"the reference coding ({result.reference_description})"
     sentences = [f"We scored {listing(result.models, MOST_NAMED)} against {against}."]
     if len(result.humans) > 1:
         sentences.append(
             f"We also compared {'each' if len(result.models) > 1 else 'the'} model's mean Krippendorff's alpha "
             f"({cite('krippendorff2018')}) with single human coders to the humans' mean alpha with each other "
-            "on the same "
-            "units, and took a model to match the humans if the whole interval of this gap lay above "
+            "on the same units, and took a model to match the humans if the whole interval of this gap lay above "
             f"−{result.margin:g}."
         )
-    for model in result.models:
-        sentences += _one_model(project, result, model, cite)
     if project.settings.random_sample and result.n_model_only() > 1 and not result.ratings.selected_for_errors:
         sentences.append(
             "Because the human-coded units were a random sample, prevalence in the corpus was estimated by "
             f"prediction-powered inference ({cite('angelopoulos2023')})."
         )
-    return " ".join([*sentences, *result.cautions])
+    findings = [_one_model(project, result, model, cite) for model in result.models]
+    return [" ".join(own) for own in ([*sentences, *result.cautions], *findings) if own]
 
 
 def _one_model(project: Project, result: Validation, model: str, cite: Citations) -> list[str]:

@@ -13,7 +13,7 @@ from reliability_core.output.csv_file import csv_bytes
 from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table
 from reliability_core.output.latex import latex, latex_table
 from reliability_core.output.markdown import markdown, markdown_table
-from reliability_core.output.paragraph import reference_text, reliability_text, validation_text
+from reliability_core.output.paragraph import reference_text, reliability_text, validation_texts
 from reliability_core.output.project_file import is_project_path, open_project, project_bytes
 from reliability_core.output.saving import save_file, zipped
 from reliability_core.project import Project, Settings, Study
@@ -62,7 +62,7 @@ class Report:
         ):
             paragraphs.append(reference_text(project.reference(), cite))
         if project.can_validate:
-            paragraphs.append(validation_text(project, project.validation(), cite))
+            paragraphs += validation_texts(project, project.validation(), cite)
         return paragraphs, cite
 
     @property

@@ -1,6 +1,7 @@
 """A report as a Word document with APA-style tables."""
 
 import io
+import re
 from typing import Any
 
 import docx
@@ -15,6 +16,7 @@ from reliability_core.wording import printable
 
 TEXT_WIDTH, TEXT_HEIGHT = 6.5, 8.0  # inches
 FONT = "Times New Roman"
+HYPHEN_AS_MINUS = re.compile(r"(?<= )-(?=\d\.\d{3}\b)")  # Word would end a line after it
 
 
 def word_document(title: str, blocks: list[Block]) -> bytes:
@@ -32,7 +34,7 @@ def word_document(title: str, blocks: list[Block]) -> bytes:
         if isinstance(block, Heading):
             document.add_heading(block.text, 2)
         elif isinstance(block, Paragraph):
-            layout = document.add_paragraph(printable(block.text)).paragraph_format
+            layout = document.add_paragraph(HYPHEN_AS_MINUS.sub("−", printable(block.text))).paragraph_format
             if block.is_reference:
                 layout.left_indent, layout.first_line_indent, layout.space_after = Inches(0.5), Inches(-0.5), Pt(4)
         elif isinstance(block, Code):
@@ -71,7 +73,7 @@ def _picture(document: Any, figure: Figure) -> None:
 def _widths(rows: list[list[str]], numeric: list[bool]) -> list[float]:
     """Numbers get the room that they need; text shares the rest."""
     needs = [
-        0.17 + 0.062 * max(*map(len, name.split() or [""]), *map(len, cells), 3)
+        0.17 + 0.062 * max(*(1.15 * len(word) for word in name.split() or [""]), *map(len, cells), 3)
         for name, *cells in zip(*rows, strict=True)
     ]
     fixed = sum(need for need, is_number in zip(needs, numeric, strict=True) if is_number)

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from reliability_core.arrays import Array, is_used
 from reliability_core.errors import MAX_CODERS, MAX_RATINGS, InputError, Remedy, require_within
-from reliability_core.labels import find_label, name_key, yes_or_no
+from reliability_core.labels import find_label, name_key, near_misses, yes_or_no
 from reliability_core.ratings import Item, LogEntry, Ratings
 from reliability_core.scale import build_scale
 from reliability_core.sheets import vocabulary
@@ -23,6 +23,8 @@ from reliability_core.sheets.several import spread_labels
 from reliability_core.sheets.spelling import spell_labels, where_written
 from reliability_core.sheets.ticks import fill_in_ticks
 from reliability_core.wording import counted, quoted, rows_phrase
+
+MOST_CODERS_CHECKED = 100
 
 
 def assemble(readings: list[Reading], codebook: Codebook, options: ReadOptions) -> Ratings:
@@ -48,6 +50,7 @@ def assemble(readings: list[Reading], codebook: Codebook, options: ReadOptions) 
     _note_missing_cells([run for runs in by_item.values() for run in runs])
     respelled = {**coders.respelled, **item_names.respelled}
     log = [LogEntry("", f"Took “{name}” to be “{known}”.") for name, known in respelled.items()]
+    log += _doubtful_coders(coders.names, by_item)
     items = {}
     for name, runs in by_item.items():
         item = _build_item(name, runs, codebook.entry_for(name, list(by_item)), options, models, log)
@@ -91,6 +94,17 @@ def _roles(coders: list[str], readings: list[Reading], options: ReadOptions) -> 
         "references": tuple(name for name in references if name not in models),
         "derived": derived,
     }
+
+
+def _doubtful_coders(coders: list[str], by_item: dict[str, list[Run]]) -> list[LogEntry]:
+    """A slip in a column of coders' names makes a new coder with few ratings."""
+    named = [run.coder for run in next(iter(by_item.values()), []) if run.reading.coder_col]
+    if not named or len(coders) > MOST_CODERS_CHECKED:
+        return []
+    slips = near_misses(coders, np.bincount(np.concatenate(named), minlength=len(coders)).tolist())
+    return [
+        LogEntry("", f"The coder “{slip}” may be a slip for “{name}”. If so, rename it.", True) for slip, name in slips
+    ]
 
 
 def _note_missing_cells(runs: list[Run]) -> None:

@@ -18,6 +18,7 @@ from reliability_core.sheets.table import Column, Table
 from reliability_core.wording import counted, quoted, rows_phrase
 
 ROWS_SEARCHED = 60
+RULE_OR_UNIT = re.compile(r":?[-–—=_]+:?|\(.+\)|\[.+\]")
 Row = list[str]
 
 
@@ -78,7 +79,7 @@ def find_sheet(table: Table, header_row: int | None, always_headed: bool = False
         empty = body[0] + np.flatnonzero(n_filled[body[0] : body[-1]] == 0) + 1
         sheet.note(f"Left out {counted(n_empty, 'empty row')} ({rows_phrase(empty)}).")
     if table.header is None:
-        body = _without_footer(sheet, _without_repeated_header(sheet, body), n_filled)
+        body = _without_footer(sheet, _without_repeated_header(sheet, _without_rule(sheet, body)), n_filled)
     sheet.rows = body + 1
     unbroken = len(body) and body[-1] - body[0] + 1 == len(body)
     _name_columns(sheet, names, slice(body[0], body[-1] + 1) if unbroken else body)
@@ -216,6 +217,18 @@ def _aligned(sheet: Sheet, names: Row, body: Array) -> Row:
             f"Put quotation marks around text that holds a “{table.delimiter}”, or name the extra column."
         )
     return names
+
+
+def _without_rule(sheet: Sheet, body: Array) -> Array:
+    """A line of dashes or of units, such as (1-5), right under the header."""
+    rows = sheet.table.rows(body[:ROWS_SEARCHED])
+    if not sheet.header_row or len(rows) < 3 or not all(map(RULE_OR_UNIT.fullmatch, filter(None, rows[0]))):
+        return body
+    first = next(index for index, cell in enumerate(rows[0]) if cell)
+    if any(RULE_OR_UNIT.fullmatch(row[first]) for row in rows[1:]):
+        return body
+    sheet.note(f"Left out row {body[0] + 1}, a line under the header.")
+    return body[1:]
 
 
 def _without_repeated_header(sheet: Sheet, body: Array) -> Array:

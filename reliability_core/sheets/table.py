@@ -18,7 +18,7 @@ from reliability_core.arrays import Array
 from reliability_core.labels import MISSING, Texts, as_texts, to_numpy
 
 CELLS_WORTH_THREADS = 100_000
-PADDING = " \t\r\n\v\f\u00a0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
+PADDING = "\0 \t\r\n\v\f\u00a0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
 
 
 @dataclass(frozen=True, eq=False)

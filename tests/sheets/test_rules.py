@@ -153,6 +153,18 @@ def test_titles_merged_headers_gaps_and_totals(tmp_path):
     assert all(words in log_of(read) for words in ("row 1, above the table", "1 empty row (row 15)", "row 36: totals"))
 
 
+@pytest.mark.parametrize("line", ["-,-,-", "---,---,---", ",(1-5),(1-5)"])
+def test_a_line_under_the_header_is_no_unit(line, write):
+    assert len(rc.read_ratings(write("a.csv", f"id,ana,luis\n{line}\n1,1,2\n2,2,2\n3,1,1\n")).units) == 3
+    assert len(rc.read_ratings(write("b.csv", "ana,luis\n-,-\n+,-\n-,+\n+,+\n")).units) == 4
+
+
+def test_a_slip_in_a_coders_name_is_pointed_out():
+    ratings = long(coders=("marianne", "luis"))
+    ratings.loc[ratings.index[:1], "coder"] = "mariane"
+    assert "“mariane” may be a slip for “marianne”" in log_of(rc.read_ratings(ratings))
+
+
 def test_a_codebook_gives_order_and_definitions_and_names_the_stray_cell(write):
     codebook = write("book.csv", "label,definition\nlow,Little\nmid,Some\nhigh,Much\n")
     ratings = rc.read_ratings(write("a.csv", "id,x,y\n1,high,low\n2,mid,huge\n"), codebook=codebook)

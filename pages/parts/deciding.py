@@ -11,8 +11,8 @@ from pages.ui import show
 from pages.ui.controls import attempt, button, control, remembered
 from pages.ui.server import workspace
 from pages.ui.text import literal
+from reliability_core.adjudication import Queue, meeting_queue
 from reliability_core.meeting.decisions import CHANGED
-from reliability_core.meeting.queue import Queue, meeting_queue
 from reliability_core.output import meeting_views as views
 from reliability_core.output.csv_file import csv_bytes
 
