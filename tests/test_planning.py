@@ -57,7 +57,7 @@ def test_workbooks_are_blind_and_read_back_with_no_corrections(command, tmp_path
         command("sample", CORPUS, "-n", 40, "--coders", "ana,luis", "--codebook", CODEBOOK, "-o", tmp_path).status == 0
     )
     paths = [tmp_path / "ana.xlsx", tmp_path / "luis.xlsx"]
-    sheets = [pd.read_excel(path) for path in paths]
+    sheets = [pd.read_excel(path, engine="openpyxl") for path in paths]
     assert list(sheets[0]) == ["id", "text", "cost", "time", "safety", "comfort", "access", "notes"]
     assert sheets[0].iloc[:, 2:].isna().all(axis=None)
     assert set(sheets[0]["id"]) == set(sheets[1]["id"])

@@ -116,7 +116,7 @@ def test_drawn_workbooks_come_back_with_the_expected_kappa(visitor, write):
     visitor.upload(SAMPLES / "themes" / "model_large.csv")
     visitor.fill("Units to draw", "50")
     books = zipfile.ZipFile(io.BytesIO(visitor.download("Workbooks")))
-    ids = sorted(pd.read_excel(io.BytesIO(books.read("coder 1.xlsx")))["id"])
+    ids = sorted(pd.read_excel(io.BytesIO(books.read("coder 1.xlsx")), engine="openpyxl")["id"])
     said_yes = {"coder 1.xlsx": ids[:25], "coder 2.xlsx": ids[5:30]}  # 20, 5, 5 and 20: kappa is 0.6
     paths = [
         write(name, fill_in(books.read(name), lambda id, _, own=own: "yes" if id in own else "no"))
