@@ -112,6 +112,7 @@ def find_label(labels: Sequence[str], wanted: object) -> int | None:
 def near_misses(labels: Sequence[str], counts: Sequence[int]) -> list[tuple[str, str]]:
     """(rare spelling, commoner label) pairs that look like typing slips."""
     words = [(count, label) for label, count in zip(labels, counts, strict=True) if re.search(r"[^\W\d]{3}", label)]
+    words = [(count, label) for count, label in words if count]
     words.sort(reverse=True)
     found = []
     for count, label in words[1:]:

@@ -129,6 +129,7 @@ class Ratings:
     anonymous: bool = False  # label counts: nobody knows which coder gave which rating
     selected_for_errors: bool = False  # the units are a model's least certain, not a random draw
     text_column: str | None = None
+    relabelled: Mapping[str, Any] = field(default_factory=dict)  # the reading options ``merge`` and ``missing``
 
     def __len__(self) -> int:
         return sum(len(item.label) for item in self.items.values())

@@ -74,6 +74,7 @@ def assemble(readings: list[Reading], codebook: Codebook, options: ReadOptions) 
         anonymous=any(reading.layout == "counts" for reading in readings),
         selected_for_errors=bool(is_targeted),
         text_column=text_column,
+        relabelled={"merge": options.merge, "missing": options.missing},
         **roles,
     )
 

@@ -43,7 +43,13 @@ def read_ratings(source: Source, *, codebook: Source = None, **options: Any) -> 
     chosen = ReadOptions.of(options)
     if not isinstance(source, Ratings):
         return Reader(chosen).read(source, codebook)
-    if others := {name for name, value in options.items() if value} - {"coders", "items", "level", "levels", "labels"}:
+    if others := {name for name, value in options.items() if value is not None and value is not False} - {
+        "coders",
+        "items",
+        "level",
+        "levels",
+        "labels",
+    }:
         raise InputError(f"These ratings are already read, so {quoted(others)} cannot apply. Pass it to read_ratings.")
     ratings = source.select(chosen.coders, chosen.items)
     _require_known_items(ratings if chosen.items is None else source, chosen)
