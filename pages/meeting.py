@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.deciding import decide
+from pages.parts.deciding import SHORTCUTS, decide
 from pages.parts.rounds import rounds
 from pages.ui import show
 from pages.ui.confusion import take_to_meeting
@@ -57,4 +57,5 @@ def coders() -> None:
             show.note("It takes 25 shared units from a coder to look for drift.")
 
 
+st.html(f"<script>{SHORTCUTS}</script>", unsafe_allow_javascript=True)
 sections("meeting", {"Agenda": agenda, "Decide": decide, "Coders": coders, "Rounds": rounds})

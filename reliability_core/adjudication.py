@@ -35,6 +35,9 @@ class Queue:
         places = np.flatnonzero(self.is_open)
         return int(places[np.searchsorted(places, after + 1) % len(places)]) if len(places) else None
 
+    def other_open(self, position: int) -> int | None:
+        return None if (found := self.next_open(position)) == position else found
+
     def position_of(self, row: tuple[str, int] | None) -> int | None:
         return int(self.rows.get_loc(row)) if row is not None and row in self.rows else None
 
@@ -51,14 +54,15 @@ def meeting_queue(
 ) -> Queue:
     """The split units, most split first: all, or those of one item, one coder or one confusion cell.
 
-    Decisions whose ratings changed are added, even where the coders now agree.
+    Decided units are added, even where the coders now agree.
     """
     result, split = project.agreement(), ranked_units(project)
     rows = project.once(("queue", result, item, coder, cell), lambda: _kept(split, result.ratings, item, coder, cell))
     review = project.review[(project.review.unit >= 0) & project.review["item"].isin(list(result.panels))]
-    if len(changed := review[review.status == CHANGED]):
-        rows = rows.append(_kept(changed, result.ratings, item, coder, cell)).unique()
-    return Queue(rows, review.set_index(["item", "unit"]))
+    decided = review.set_index(["item", "unit"])
+    if len(outside := review[rows.get_indexer(decided.index) < 0]):
+        rows = rows.append(_kept(outside, result.ratings, item, coder, cell))
+    return Queue(rows, decided)
 
 
 def _kept(

@@ -10,23 +10,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from reliability_core.corrections import REFERENCE_SHEET, with_codebook, with_reference_sheet
 from reliability_core.errors import InputError, require_choice
 from reliability_core.measures.checks import require_listed_labels
 from reliability_core.output.csv_file import csv_bytes, csv_text
 from reliability_core.output.document import Table
 from reliability_core.output.project_file import is_project_path, open_project
 from reliability_core.output.saving import require_not_an_input, save_file, zipped
-from reliability_core.project import Project, Settings, Study
+from reliability_core.project import Project
 from reliability_core.reference.collapse import compare_methods
-from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.options import ReadOptions, with_options
 from reliability_core.sheets.read import open_files
+from reliability_core.study import Settings, Study
 from reliability_core.validation.validate import require_apart
 from reliability_core.wording import counted, listing, printable
 
 CHOICES = {field.name for field in fields(Settings)}
 READING_OPTIONS = {field.name for field in fields(ReadOptions)} - CHOICES
-REFERENCE_SHEET = "reference sheet"
 
 
 def run(arguments: Namespace) -> None:
@@ -58,17 +58,11 @@ def _project(arguments: Namespace) -> Project:
         if "reading" not in given:  # what the user names is a coder or an item, whatever it looks like
             named = [*given.get("coders", ()), *given.get("models", ()), *filter(None, [given.get("reference")])]
             reading |= {"known_coders": named or None, "items": settings.get("items")}
-    files, options = project.study.files, with_options(project.study.options, reading)
-    if arguments.codebook:
-        files += (SourceFile.open(arguments.codebook),)
-        options = with_options(options, {"layout": "codebook"}, files[-1].name)
+    study = Study(project.study.files, with_options(project.study.options, reading))
+    study = with_codebook(study, arguments.codebook) if arguments.codebook else study
     if Path(settings.get("reference", "")).is_file():
-        files += (SourceFile.open(settings["reference"]),)
-        settings["reference"] = REFERENCE_SHEET
-        own = {"coder": REFERENCE_SHEET, "layout": "sheets"}
-        tables = {files[-1].name: own | dict.fromkeys(("id_col", "columns", "coder_col", "label_col"))}
-        options |= {"tables": {**options.get("tables", {}), **tables}, "references": [REFERENCE_SHEET]}
-    project = replace(project, study=Study(files, options)).with_settings(**settings)
+        study, settings["reference"] = with_reference_sheet(study, settings["reference"]), REFERENCE_SHEET
+    project = replace(project, study=study).with_settings(**settings)
     log = project.study.ratings.log
     _tell(["The reading log is left out, because it names the coders."] if project.settings.hide_names else log)
     return project

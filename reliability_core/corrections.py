@@ -3,13 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import pandas as pd
+
 from reliability_core.errors import InputError
 from reliability_core.labels import label_key, name_key
-from reliability_core.project import Study
+from reliability_core.ratings import Ratings
 from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.options import with_options
+from reliability_core.sheets.read import Source, open_files
+from reliability_core.study import Study
 
-PASTED_PREFIX = "pasted table"
+PASTED_PREFIX, REFERENCE_SHEET = "pasted table", "reference sheet"
 
 
 def corrected(study: Study, changes: Mapping[str, Any], table: str | None = None) -> Study:
@@ -17,7 +21,7 @@ def corrected(study: Study, changes: Mapping[str, Any], table: str | None = None
     options = study.options
     for name in options.get("tables", ()) if table is None else ():
         options = with_options(options, dict.fromkeys(changes), name)
-    return Study(study.files, with_options(options, changes, table))
+    return Study(study.source, with_options(options, changes, table))
 
 
 def readable(files: Sequence[SourceFile]) -> tuple[list[SourceFile], list[InputError]]:
@@ -32,6 +36,41 @@ def readable(files: Sequence[SourceFile]) -> tuple[list[SourceFile], list[InputE
                 continue
         kept.append(file)
     return kept, refusals
+
+
+def with_codebook(study: Study, codebook: Source) -> Study:
+    return _with_sheet(study, codebook, "codebook.csv", {"layout": "codebook"})
+
+
+def with_reference_sheet(study: Study, sheet: Source) -> Study:
+    """The sheet becomes the coder ``REFERENCE_SHEET``. What was said about the other sheets' columns is not for it."""
+    own = dict.fromkeys(("id_col", "columns", "coder_col", "label_col")) | {
+        "coder": REFERENCE_SHEET,
+        "layout": "sheets",
+    }
+    added = _with_sheet(study, sheet, "reference.csv", own)
+    return Study(added.source, {**added.options, "references": [REFERENCE_SHEET]})
+
+
+def _with_sheet(study: Study, sheet: Source, name: str, options: Mapping[str, Any]) -> Study:
+    if isinstance(study.source, Ratings):
+        raise InputError("These ratings are already read, so no sheet can be added. Pass the sheets themselves.")
+    if isinstance(sheet, pd.DataFrame):
+        sheet = SourceFile(name, sheet.to_csv(index=False).encode("utf-8-sig"))
+    (file,) = open_files([sheet])
+    sources = study.source if isinstance(study.source, tuple | list) else [study.source]
+    tables = {**study.options.get("tables", {}), file.name: options}
+    return Study((*sources, file), {**study.options, "tables": tables})
+
+
+def continued(previous: Study, files: Sequence[SourceFile]) -> Study | None:
+    """The files read as ``previous`` was, if they are the same study again."""
+    study = with_files(Study((), previous.options), files)
+    if study.refusal:
+        return study if {file.name for file in files} & {file.name for file in previous.files} else None
+    old, new = previous.ratings, study.ratings
+    shared = set(old.items) & set(new.items) and set(old.coders) & set(new.coders) and new.units.isin(old.units).any()
+    return study if shared else None
 
 
 def with_files(study: Study, files: Sequence[SourceFile]) -> Study:

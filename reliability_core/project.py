@@ -2,106 +2,29 @@
 
 import zlib
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-import numpy as np
 import pandas as pd
 
-from reliability_core.errors import InputError, require_choice
+from reliability_core.errors import InputError
 from reliability_core.labels import name_key
 from reliability_core.measures.checks import require_overlap
 from reliability_core.measures.intervals import Resampling
 from reliability_core.measures.result import Agreement, measure
+from reliability_core.measures.weights import weight_name
 from reliability_core.meeting.decisions import Decision, apply_decisions, decide, review_decisions, with_merges
 from reliability_core.ratings import Ratings
 from reliability_core.reference.collapse import Reference, collapse
-from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.options import ReadOptions
-from reliability_core.sheets.read import Reader, Source, read_ratings
+from reliability_core.study import Settings, Study
 from reliability_core.validation.result import Validation
 from reliability_core.validation.validate import validate_sample
 
 T = TypeVar("T")
 RESULTS_KEPT = 60
-
-
-@dataclass(frozen=True, eq=False)
-class Study:
-    """Sources with their reading options. They are read once."""
-
-    source: Source = ()
-    options: Mapping[str, Any] = field(default_factory=dict)
-
-    @property
-    def files(self) -> tuple[SourceFile, ...]:
-        """The sources, if all of them are files."""
-        is_files = isinstance(self.source, tuple | list) and all(isinstance(part, SourceFile) for part in self.source)
-        return tuple(self.source) if is_files else ()
-
-    @cached_property
-    def _outcome(self) -> tuple[Reader, Ratings | InputError]:
-        reader = Reader(ReadOptions())
-        try:
-            if isinstance(self.source, Ratings):
-                return reader, read_ratings(self.source, **self.options)
-            reader.options = ReadOptions.of(self.options)
-            return reader, reader.read(self.source)
-        except InputError as error:
-            return reader, error
-
-    @property
-    def reader(self) -> Reader:
-        return self._outcome[0]
-
-    @property
-    def refusal(self) -> InputError | None:
-        return self._outcome[1] if isinstance(self._outcome[1], InputError) else None
-
-    @property
-    def ratings(self) -> Ratings:
-        if isinstance(self._outcome[1], InputError):
-            raise self._outcome[1]
-        return self._outcome[1]
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Choices that hold for every result. None leaves a choice to the data."""
-
-    coders: tuple[str, ...] | None = None
-    items: tuple[str, ...] | None = None
-    metric: str | None = None
-    weight: Any = "unweighted"
-    interval: str = "bayes"
-    conf_level: float = 0.95
-    bootstrap: int = 1000
-    seed: int = 0
-    group: str | None = None
-    method: str = "majority"
-    target: str | None = None
-    models: tuple[str, ...] | None = None
-    reference: str | None = None
-    margin: float = 0.1
-    epsilon: float = 0.2
-    blanks_wrong: bool | None = None
-    random_sample: bool = False
-    hide_names: bool = False
-
-    def changed(self, **changes: Any) -> "Settings":
-        for name, value in changes.items():
-            require_choice("setting", name, [setting.name for setting in fields(self)])
-            if name in ("coders", "items", "models") and value is not None:
-                changes[name] = (value,) if isinstance(value, str) else tuple(map(str, value))
-            elif isinstance(value, pd.DataFrame | np.ndarray):  # custom weights
-                changes[name] = value.to_dict() if isinstance(value, pd.DataFrame) else value.tolist()
-        return replace(self, **changes)
-
-    @property
-    def intervals(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("interval", "conf_level", "bootstrap", "seed", "group")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,12 +81,16 @@ class Project:
 
     @cached_property
     def _merged_decisions(self) -> list[Decision]:
-        return [with_merges(each, self.study.reader.options.merges_of(each.item)) for each in self.decisions]
+        options = ReadOptions.of(self.study.ratings.relabelled)
+        return [with_merges(each, options.merges_of(each.item)) for each in self.decisions]
 
     @cached_property
     def review(self) -> pd.DataFrame:
         """The decisions that hold, and whether their ratings have changed since."""
         return review_decisions(self.study.ratings, self._merged_decisions)
+
+    def label_decided(self, item: str, unit: int) -> str | None:
+        return next(iter(self.review.label[(self.review.unit == unit) & (self.review["item"] == item)]), None)
 
     @cached_property
     def shown_names(self) -> dict[str, str]:
@@ -189,18 +116,23 @@ class Project:
         return replace(ratings.rename_coders(self.shown_names), log=(), sources=())
 
     @property
-    def coders(self) -> tuple[str, ...]:
-        ratings = self.study.ratings
-        return (
-            ratings.team
-            if self.settings.coders is None
-            else tuple(ratings.coders[c] for c in ratings.coder_codes(self.settings.coders))
-        )
+    def usual_coders(self) -> tuple[str, ...]:
+        """The team without the chosen models, if that leaves two."""
+        team = self.study.ratings.team
+        others = tuple(coder for coder in team if coder not in self.models)
+        return others if len(others) > 1 else team
 
     @property
+    def coders(self) -> tuple[str, ...]:
+        return self.usual_coders if self.settings.coders is None else self._as_read(self.settings.coders)
+
+    def _as_read(self, coders: tuple[str, ...]) -> tuple[str, ...]:
+        ratings = self.study.ratings
+        return tuple(ratings.coders[code] for code in ratings.coder_codes(coders))
+
+    @cached_property
     def models(self) -> tuple[str, ...]:
-        ratings, chosen = self.study.ratings, self.settings.models
-        return ratings.models if chosen is None else tuple(ratings.coders[code] for code in ratings.coder_codes(chosen))
+        return self.study.ratings.models if self.settings.models is None else self._as_read(self.settings.models)
 
     @property
     def humans(self) -> tuple[str, ...]:
@@ -262,32 +194,44 @@ class Project:
         result, chosen = self.agreement(), self.settings.metric
         return chosen if chosen and chosen in result.available_metrics else result.recommendation[0]
 
-    def _reference_of(self, ratings: Ratings) -> Reference:
-        settings = self.settings
-        votes = self.once(
-            ("votes", ratings, settings.method, settings.target),
-            lambda: collapse(ratings, settings.method, settings.target),
-        )
-        key = ("reference", votes, tuple(map(id, self.decisions)))
-        return self.once(
-            key, lambda: (apply_decisions(votes, self.study.ratings, self._merged_decisions), self.decisions)
-        )[0]
+    @property
+    def method(self) -> str:
+        """The collapse method chosen, or else the majority; for measurements, which seldom repeat, the median."""
+        scales = [item.scale for item in self.ratings.items.values()]
+        is_measured = any(scale.is_continuous for scale in scales) and all(scale.is_ordered for scale in scales)
+        return self.settings.method or ("median" if is_measured else "majority")
 
-    def reference(self) -> Reference:
-        """The chosen coders collapsed, with the team's decisions in place of votes."""
-        return self._reference_of(self.ratings)
+    def votes(self, coders: tuple[str, ...] | None = None) -> Reference:
+        """These coders, or the chosen ones, collapsed."""
+        ratings = self._selection(self.study, coders or self.coders, self.settings.items)
+        how = self.method, self.settings.target
+        return self.once(("votes", ratings, *how), lambda: collapse(ratings, *how))
+
+    def reference(self, coders: tuple[str, ...] | None = None) -> Reference:
+        """The votes, with the team's decisions in their place."""
+        votes = self.votes(coders)
+
+        def overlaid() -> tuple[Reference, object]:
+            # Holding on to the decisions keeps their ids, which are the key, from being reused.
+            return apply_decisions(votes, self.study.ratings, self._merged_decisions), self.decisions
+
+        return self.once(("reference", votes, tuple(map(id, self.decisions))), overlaid)[0]
+
+    @property
+    def collapses_humans(self) -> bool:
+        """Whether models are scored against the collapsed humans, not against one coder."""
+        is_more_than_one = len(self.humans) > 1 or self.decisions or self.method == "soft"
+        return bool(self.settings.reference is None and self.humans and is_more_than_one)
 
     def validation(self) -> Validation:
-        settings, humans = self.settings, self.humans
-        reference: Any = settings.reference and self.shown(settings.reference)
-        if reference is None and humans and (len(humans) > 1 or self.decisions):
-            reference = self._reference_of(self._selection(self.study, humans, settings.items))
+        settings = self.settings
+        named = settings.reference and self.shown(settings.reference)
         keywords = {
             "model": tuple(map(self.shown, self.models)),
-            "humans": tuple(map(self.shown, humans)),
-            "reference": reference,
+            "humans": tuple(map(self.shown, self.in_shown_order(self.humans))),
+            "reference": self.reference(self.humans) if self.collapses_humans else named,
             "items": settings.items,
-            "weight": "linear" if isinstance(settings.weight, str) and settings.weight == "linear" else "squared",
+            "weight": "linear" if weight_name(settings.weight) == "linear" else "squared",
             **{name: getattr(settings, name) for name in ("margin", "blanks_wrong")},
             **settings.intervals,
         }

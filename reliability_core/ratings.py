@@ -48,6 +48,7 @@ class Item:
     label: Array
     probabilities: Mapping[int, Probabilities] = field(default_factory=dict)
     definition: str = ""
+    seats: Array | None = None  # each coder's code as read, where a selection has changed it
 
     def __post_init__(self) -> None:
         for codes in (self.unit, self.coder, self.label):
@@ -65,6 +66,9 @@ class Item:
     @cached_property
     def label_counts(self) -> Array:
         return np.bincount(self.label, minlength=len(self.scale))
+
+    def seats_of(self, coders: Array) -> Array:
+        return coders if self.seats is None else self.seats.take(coders, mode="clip")
 
     def where(self, keep: Array) -> "Item":
         if keep.all():
@@ -237,7 +241,8 @@ def _with_coders(item: Item, recode: Array) -> Item:
     coder = recode[item.coder]
     at = np.flatnonzero(coder >= 0)
     probabilities = {int(recode[code]): given for code, given in item.probabilities.items() if recode[code] >= 0}
-    return replace(item, unit=item.unit[at], coder=coder[at], label=item.label[at], probabilities=probabilities)
+    kept = replace(item, unit=item.unit[at], coder=coder[at], label=item.label[at], probabilities=probabilities)
+    return replace(kept, seats=item.seats_of(np.argsort(recode)[(recode < 0).sum() :]))
 
 
 def _positions(what: str, wanted: Iterable[object], names: Collection[str]) -> list[int]:

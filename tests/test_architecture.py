@@ -12,6 +12,7 @@ LAYERS = [
     "measures",
     "reference planning",
     "validation meeting",
+    "study",
     "project",
     "corrections adjudication",
     "output",

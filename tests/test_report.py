@@ -155,3 +155,33 @@ def test_results_show_themselves_in_a_notebook():
         assert "<table" in result._repr_html_()
         assert "<i>ana" not in result._repr_html_()
         assert isinstance(result.figures()[figure], go.Figure)
+
+
+def test_a_model_of_any_name_is_not_counted_among_the_coders():
+    assert rc.report(wide(coders=("ana", "luis", "zed")), model="zed").paragraph.startswith("Two coders coded")
+
+
+def test_the_paragraph_says_what_its_figures_leave_out():
+    ratings = long(coders=("ana", "luis", "bea", "gpt"), labels=("1", "2", "3")).query(
+        "item == 'tone' or coder in ('ana', 'luis')"
+    )
+    paragraph = rc.report(ratings).paragraph
+    assert "16.7% of all possible ratings were missing" in paragraph
+    assert "For gpt on “tone”" in paragraph
+    assert "no answers for “frame”" in paragraph
+    sheet = wide(labels=("1", "2", "3"), missing=0.2)
+    report = rc.report(sheet, level="interval", labels=range(1, 4), metric="icc_2_1")
+    assert f"on the {len(sheet.dropna())} units that every coder rated" in report.paragraph
+    assert "labels=[1, 2, 3]" in report.snippet
+
+
+def test_hiding_names_changes_no_figure():
+    halves = ["no", "yes"]
+    sheets = [wide(80, ("zoe", "ana"), halves, seed=seed).assign(item=f"q{seed}") for seed in range(12)]
+    project = rc.Project(rc.Study(pd.concat(sheets)))
+    for coders in (("zoe", "ana"), ("ana", "zoe")):
+        hidden = project.with_settings(hide_names=True, coders=coders)
+        pd.testing.assert_frame_equal(hidden.agreement().metrics, project.agreement().metrics)
+        pd.testing.assert_frame_equal(
+            project.with_settings(coders=coders).agreement().metrics, project.agreement().metrics
+        )

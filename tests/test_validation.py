@@ -176,3 +176,55 @@ def test_the_units_in_a_confusion_cell():
     sheet = study()
     units = rc.validate_sample(sheet, model="gpt", reference="ana").units_in_cell("no", "yes")
     assert units.tolist() == sheet.index[(sheet.ana == "no") & (sheet.gpt == "yes")].tolist()
+
+
+def test_refusing_scores_no_better_than_answering_wrongly():
+    sheet = study(100)
+    is_hard, wrong = sheet.index < 25, sheet.ana.map({"yes": "no", "no": "yes"})
+    sheet = sheet.assign(llm=sheet.gpt.mask(is_hard, wrong), gpt=sheet.gpt.mask(is_hard, "I cannot say"))
+    result = rc.validate_sample(sheet, model=["gpt", "llm"], reference="ana")
+    assert score(result, "cohen_kappa", model="gpt") == pytest.approx(sk.cohen_kappa_score(sheet.ana, sheet.llm))
+    assert result.differences.estimate[0] == pytest.approx(0)
+
+
+def test_a_refusal_on_an_ordered_scale_is_wrong_even_where_the_reference_stands_alone():
+    sheet = pd.DataFrame({"ana": [5, 1, 3, 5], "luis": [5, 1, 3, 5], "gold": [5, 1, 3, 1], "gpt": [5, 1, 3, "Sorry"]})
+    result = rc.validate_sample(sheet, model="gpt", reference="gold", level="ordinal", columns=list(sheet))
+    assert score(result, "percent_agreement") == 0.75
+
+
+def test_a_label_that_only_the_model_uses_is_no_refusal():
+    sheet = study(labels=("growth", "stable")).assign(gpt=lambda frame: frame.gpt.mask(frame.index < 9, "decline"))
+    assert rc.validate_sample(sheet, model="gpt").failures.refused[0] == 0
+
+
+def test_failures_do_not_count_as_no_in_the_prevalence():
+    sheet = corpus()
+    refusing = sheet.assign(gpt=sheet.gpt.astype(str).mask(sheet.index >= 600, "I cannot say"))
+    found, expected = (
+        rc.validate_sample(each, model="gpt").prevalence(random_sample=True) for each in (refusing, sheet[:600])
+    )
+    assert (found.estimate.tolist(), found.n_failed[0]) == (pytest.approx(expected.estimate.tolist()), 400)
+
+
+def test_a_label_that_nobody_chose_keeps_its_place_in_the_ranked_probability_score():
+    stated = {f"gpt_p_{label}": [chance] * 2 for label, chance in zip("123", (0.2, 0.5, 0.3), strict=True)}
+    result = rc.validate_sample(
+        pd.DataFrame({"id": ["a", "b"], "ana": [1, 3], "gpt": [1, 3], **stated}), model="gpt", level="ordinal"
+    )
+    assert score(result, "ranked_probability_score") == pytest.approx((0.8**2 + 0.3**2 + 0.2**2 + 0.7**2) / 4)
+
+
+def test_code_agreement_neither_mixes_nor_drops_themes():
+    human = pd.DataFrame({"id": range(9), "a": [1, 0, 1] * 3, "b": [0, 0, 1] * 3})
+    with pytest.raises(rc.InputError, match="share no yes/no column"):
+        rc.code_agreement(human[["id", "a"]], human[["id", "b"]])
+    with pytest.raises(rc.InputError, match="“a” holds"):
+        rc.code_agreement(human.assign(a=["error", *human.a[1:]]), human)
+
+
+def test_merged_labels_reach_a_reference_sheet():
+    sheet = study(labels=("low", "mid", "high"))
+    merged = {"model": "gpt", "merge": {"mid": "low"}, "reference": sheet[["id", "ana"]]}
+    expected = sk.cohen_kappa_score(sheet.ana == "high", sheet.gpt == "high")
+    assert score(rc.validate_sample(sheet, **merged), "cohen_kappa") == pytest.approx(expected)

@@ -3,20 +3,26 @@
 import streamlit as st
 
 from pages.ui import show
-from pages.ui.controls import control, setting
+from pages.ui.controls import control
 from pages.ui.server import workspace
 from reliability_core.output.reference_views import METHOD_TITLES
 from reliability_core.reference.votes import METHODS
 from reliability_core.wording import sentence_case
 
 
+def _choose(method: str) -> None:
+    project = workspace().project.with_settings(method=method)
+    project.votes(project.humans)  # an impossible choice is refused here, and not kept
+    workspace().update(project)
+
+
 def choose_method() -> None:
     work = workspace()
-    settings = work.project.settings
+    method, settings = work.project.method, work.project.settings
     with st.container(horizontal=True, vertical_alignment="bottom"):
         looks = {"options": list(METHODS), "format_func": METHOD_TITLES.get, "required": True}
-        setting(st.segmented_control, "Collapse the coders by", "method", **looks)
-        if settings.method == "soft":
+        control(st.segmented_control, "Collapse the coders by", method, _choose, "method", **looks)
+        if method == "soft":
             targets = list(next(iter(work.project.ratings.items.values())).rescaled().scale.labels[:2])
             current = settings.target if settings.target in targets else min(targets, key=str.casefold)
             control(
@@ -28,4 +34,4 @@ def choose_method() -> None:
                 options=targets,
                 width=200,
             )
-        show.note(f"{sentence_case(METHODS[settings.method])}.")
+        show.note(f"{sentence_case(METHODS[method])}.")

@@ -12,8 +12,8 @@ from pages.ui.text import literal
 from reliability_core.corrections import corrected, with_coder_renamed, with_label_merged, with_scale
 from reliability_core.errors import MAX_LABELS
 from reliability_core.output.reading_views import coverage, scale_table, suggested_merges
-from reliability_core.project import Study
 from reliability_core.ratings import Item
+from reliability_core.study import Study
 
 LEVELS = {
     "nominal": "Nominal: categories with no order",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -12,16 +13,13 @@ from pages.ui.controls import attempt, button, control, remembered
 from pages.ui.server import workspace
 from pages.ui.text import literal
 from reliability_core.adjudication import Queue, meeting_queue
+from reliability_core.errors import InputError
 from reliability_core.meeting.decisions import CHANGED
 from reliability_core.output import meeting_views as views
 from reliability_core.output.csv_file import csv_bytes
 
+SHORTCUTS = Path(__file__).with_name("shortcuts.js").read_text("utf-8")
 FILTERS = ("queue item", "queue coder", "queue cell")
-
-
-def _queue() -> Queue:
-    work = workspace()
-    return meeting_queue(work.project, *(work.view.get(name) for name in FILTERS))
 
 
 def _move(queue: Queue, position: int | None) -> None:
@@ -37,16 +35,28 @@ class Turn:
     item: str
     unit: int
     id: str
+    decided: str | None
 
     def key(self, name: str) -> str:
         return f"{name} {self.id} {self.item}"
 
-    def record(self, label: object, go_on: bool = True) -> None:
+    def record(self, label: object) -> None:
         work = workspace()
-        work.update(work.project.decide(self.id, self.item, label, st.session_state.get(self.key("note"), "")))
-        if go_on:
-            queue = _queue()
-            _move(queue, queue.next_open(self.position))
+        now = work.project.label_decided(self.item, self.unit)
+        if now != self.decided:  # by a quick second key, or in another tab
+            raise InputError(f"Unit {self.id} had just been decided as “{now}”, so “{label}” was not recorded.")
+        self._save(label)
+        _move(self.queue, self.queue.other_open(self.position))
+
+    def note_changed(self) -> None:
+        if self.decided is None:
+            workspace().view[self.key("note")] = st.session_state[self.key("note")]
+        else:
+            self._save(self.decided)
+
+    def _save(self, label: object) -> None:
+        work, note = workspace(), st.session_state.get(self.key("note"), "")
+        work.update(work.project.decide(self.id, self.item, label, note))
 
     def withdraw(self, decided_id: str) -> None:
         workspace().update(workspace().project.withdraw(decided_id, self.item))
@@ -70,7 +80,8 @@ def decide() -> None:
     else:
         _move(queue, position)
         item, unit = queue.rows[position]
-        _one_unit(Turn(queue, position, item, unit, work.project.ratings.units[unit]))
+        id, decided = work.project.ratings.units[unit], work.project.label_decided(item, unit)
+        _one_unit(Turn(queue, position, item, unit, id, decided))
     _keeping()
 
 
@@ -89,7 +100,7 @@ def _choose_queue(bar: Any) -> Queue:
             caption = literal(f"Only {cell.labels[0]} against {cell.labels[1]}")
             button(caption, view.pop, "queue cell", icon=":material/close:", help="Show all units again")
         remembered(st.toggle, "Hide the labels at first", "blind", False, width="content")
-    queue = _queue()
+    queue = meeting_queue(work.project, *(view.get(name) for name in FILTERS))
     n_decided = len(queue) - int(queue.is_open.sum())
     progress.progress(n_decided / (len(queue) or 1), f"{n_decided:,} of {len(queue):,} decided")
     return queue
@@ -111,6 +122,8 @@ def _one_unit(turn: Turn) -> None:
     with left:
         show.answer(*views.unit_heading(ratings, turn.item, turn.unit, turn.position, len(turn.queue)))
         show.sentence(views.unit_text(ratings, turn.unit), "passage")
+        if ratings.text_column is None:
+            show.note("To see each unit's text here, add a column called “text” to a sheet.")
     with right:
         if is_blind := bool(work.view.get("blind") and work.view.get("revealed") != (turn.item, turn.unit)):
             button("Reveal the coders' labels", work.view.update, {"revealed": (turn.item, turn.unit)}, shortcut="V")
@@ -118,19 +131,15 @@ def _one_unit(turn: Turn) -> None:
                 show.table(views.votes_table(ratings, turn.item, turn.unit, is_blind=True))
         else:
             show.table(views.votes_table(ratings, turn.item, turn.unit))
-    _labels(
-        turn,
-        *views.labels_on_offer(ratings, turn.item, turn.unit, is_blind),
-        None if decision is None else decision.label,
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    _labels(turn, *views.labels_on_offer(ratings, turn.item, turn.unit, is_blind))
+    with st.container(key="note", horizontal=True, vertical_alignment="center"):
         st.text_input(
             "Note",
-            "" if decision is None else decision.note,
+            work.view.get(turn.key("note"), "") if decision is None else decision.note,
             key=turn.key("note"),
             placeholder="A note on why, saved with the decision",
             label_visibility="collapsed",
-            on_change=None if decision is None else partial(attempt, turn.record, decision.label, False),
+            on_change=partial(attempt, turn.note_changed),
         )
         last = len(turn.queue) - 1
         button("Back", _move, turn.queue, turn.position - 1, shortcut="Left", disabled=turn.position == 0)
@@ -145,19 +154,11 @@ def _one_unit(turn: Turn) -> None:
             button("Remove this decision", turn.withdraw, decision["id"], type="tertiary")
 
 
-def _labels(turn: Turn, labels: list[str], others: list[str], decided: str | None) -> None:
+def _labels(turn: Turn, labels: list[str], others: list[str]) -> None:
     with st.container(horizontal=True):
-        for number, label in enumerate(labels, 1):
-            looks: Any = {"type": "primary", "icon": ":material/check:"} if label == decided else {}
-            button(
-                literal(label),
-                turn.record,
-                label,
-                key=turn.key(f"label {number}"),
-                shortcut=str(number),
-                wrap=True,
-                **looks,
-            )
+        for label, key in zip(labels, views.keys_for(labels), strict=True):
+            looks: Any = {"type": "primary", "icon": ":material/check:"} if label == turn.decided else {}
+            button(literal(label), turn.record, label, key=turn.key(f"label {key}"), shortcut=key, wrap=True, **looks)
         if others:
             key = turn.key("other label")
             control(
@@ -176,7 +177,11 @@ def _labels(turn: Turn, labels: list[str], others: list[str], decided: str | Non
 def _keeping() -> None:
     work = workspace()
     with st.container(horizontal=True, vertical_alignment="center"):
-        show.download("Reference sheet (CSV)", lambda: csv_bytes(work.project.reference().to_frame()), "reference.csv")
+        with show.refusals():
+            work.project.votes()  # a download cannot show a refusal
+            show.download(
+                "Reference sheet (CSV)", lambda: csv_bytes(work.project.reference().to_frame()), "reference.csv"
+            )
         if work.desk.save:
             show.note(f"Each decision is saved, with the sheets, in {work.desk.save.path}.")
             delete_button(work.desk.save)

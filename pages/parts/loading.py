@@ -8,7 +8,7 @@ from pages.ui import show
 from pages.ui.controls import button, uploader
 from pages.ui.server import workspace
 from pages.ui.workspace import Desk
-from reliability_core.corrections import pasted_file, readable, with_files
+from reliability_core.corrections import pasted_file, readable
 from reliability_core.errors import InputError
 from reliability_core.output.autosave import Autosave, saves_in
 from reliability_core.output.project_file import is_project_path, read_project
@@ -43,9 +43,7 @@ def receive(files: list[SourceFile]) -> None:
         except InputError as error:
             refusals.append(error)
     if sheets:
-        if work.desk.example:
-            work.open(Desk())
-        work.read(with_files(work.project.study, sheets))
+        work.add(sheets)
     work.refusal = " ".join(map(str, refusals))
 
 

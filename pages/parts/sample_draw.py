@@ -49,6 +49,8 @@ def draw_the_sample() -> None:
         draw = workspace().project.once(("draw", corpus, repr(options)), lambda: draw_sample(corpus, **options))
         read_codebook(codebook)
         show.answer(*draw_summary(draw))
+        if not draw.units.text.any():
+            show.warning("The workbooks will hold ids but no text. Choose the text to code, if the corpus has it.")
         show.download(
             "Workbooks (zip)", lambda: zipped(coding_workbooks(draw, codebook)), "workbooks.zip", type="primary"
         )
@@ -61,7 +63,13 @@ def _which_units(corpus: Sheet) -> dict[str, Any]:
         options = {"id_col": keep(st.multiselect, "Id columns", "draw ids", ids, options=names)}
         options["text_col"] = keep(st.selectbox, "Text to code", "draw text", text, options=names, index=None)
     with st.container(horizontal=True):
-        options["n"] = keep(st.number_input, "Units to draw", "draw n", min(100, len(corpus.rows)), min_value=1)
+        options["n"] = keep(
+            st.number_input,
+            "Units to draw",
+            "draw n",
+            min(workspace().planning.get("planned") or 100, len(corpus.rows)),
+            min_value=1,
+        )
         options["seed"] = keep(
             st.number_input, "Seed", "draw seed", 0, min_value=0, help="The same seed gives the same draw."
         )

@@ -32,7 +32,7 @@ def how_many_units() -> None:
         with expectations:
             make_plan = _expectations()
     with lead:
-        *sentences, chart = answer(make_plan())
+        *sentences, chart, workspace().planning["planned"] = answer(make_plan())
         show.answer(*sentences)
     with right:
         show.chart(chart, "plan curve")

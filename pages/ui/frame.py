@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,11 @@ from typing import Any
 import streamlit as st
 
 from pages.ui import show
+from pages.ui.controls import button
 from pages.ui.server import workspace
 from pages.ui.sidebar import sidebar
 from reliability_core.errors import InputError
+from reliability_core.study import Settings
 
 FOLDER = Path(__file__).parent.parent
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
@@ -78,8 +81,16 @@ def run(current: Any) -> None:
         except InputError as error:
             show.refusal(error)
             if current.title in ANALYSES:
-                link("data", "Check the sheets on the Data page")
+                _ways_back()
     work.refusal = ""
+
+
+def _ways_back() -> None:
+    work = workspace()
+    link("data", "Check the sheets on the Data page")
+    usual = Settings(hide_names=work.project.settings.hide_names)
+    if work.project.settings != usual and not work.project.study.refusal:
+        button("Or go back to the usual choices", work.update, replace(work.project, settings=usual))
 
 
 def _is_ready() -> bool:

@@ -28,7 +28,11 @@ def sidebar(work: Workspace, is_analysis: bool) -> None:
         ratings = project.study.ratings
         if not ratings.anonymous:
             _several(
-                "Coders", "coders", project.in_shown_order(ratings.coders), ratings.team, format_func=project.shown
+                "Coders",
+                "coders",
+                project.in_shown_order(ratings.coders),
+                project.usual_coders,
+                format_func=project.shown,
             )
         if len(ratings.items) > 1:
             _several("Items", "items", list(ratings.items), list(ratings.items), most_chips=6)

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from reliability_core.corrections import continued, with_files
 from reliability_core.output.autosave import Autosave
-from reliability_core.project import Project, Study
+from reliability_core.project import Project
+from reliability_core.sheets.files import SourceFile
+from reliability_core.study import Study
 
 
 @dataclass(eq=False)
@@ -57,6 +60,19 @@ class Workspace:
         if self.project.study.files and not self.project.study.refusal:
             self.desk.previous_study = self.project.study
         self.update(self.project.with_study(study))
+
+    def add(self, files: list[SourceFile]) -> None:
+        """Once all files were removed, the same study goes on with its choices, and another starts afresh."""
+        desk = self.desk
+        removed = None if desk.project.study.files else desk.previous_study
+        if removed and not desk.example and (again := continued(removed, files)):
+            self.read(again)
+            return
+        if removed and desk.project.decisions:
+            desk.project = desk.project.with_study(removed)
+        if removed or desk.example:
+            self.open(Desk())
+        self.read(with_files(self.project.study, files))
 
     def open(self, desk: Desk) -> None:
         """The work in hand is set aside, never replaced."""

@@ -68,7 +68,7 @@ def next_step(row: Any) -> str:
     if math.isnan(row.estimate):
         return "Code units on which the labels differ, then measure again."
     if row.ci_lower >= usable or (math.isnan(row.ci_lower) and row.estimate >= usable):
-        return f"It clears the usual minimum of {usable:g}, so it is ready to report."
+        return f"It clears the usual minimum of {usable:g}, so it can be reported."
     if row.estimate >= usable:
         return f"The interval reaches below the usual minimum of {usable:g}. Double-code more units to be sure."
     return (

@@ -38,7 +38,7 @@ def estimate(metric: str, panels: Sequence[Panel], resampling: Resampling) -> In
         if np.isnan(point.estimate[0]):
             return point
         ends = np.clip(icc_interval(statistics[0], *spec.icc_form, resampling.conf_level), spec.lowest, 1)
-        return replace(point, lower=np.minimum(ends[:1], point.estimate), upper=ends[1:])
+        return replace(point, lower=np.minimum(ends[:1], point.estimate), upper=np.maximum(ends[1:], point.estimate))
     if resampling.interval == "wald" and not spec.complete_units:
         statistics = [_with_chance_fixed(statistic) for statistic in statistics]
     n_rare = panels[0].n_rare if len(panels) == 1 and resampling.interval == "bayes" and resampling.bootstrap else None
@@ -101,4 +101,4 @@ def _why_undefined(panels: Sequence[Panel], n_units: int, needs_complete_units: 
     used = {panel.scale.labels[code] for panel in panels for code in np.flatnonzero(panel.pairable.label_counts)[:2]}
     if len(used) == 1:
         return f"every rating is “{used.pop()}”, so chance alone predicts full agreement"
-    return "the ratings do not vary between units, so there is nothing to tell apart"
+    return "the ratings vary too little between units to tell them apart"

@@ -43,7 +43,7 @@ def icc(patterns: Patterns, scores: Array, model: int, averaged: bool) -> Statis
         residual = squares.within if model == 1 else squares.error
         noise = residual + (ratio(squares.coders - squares.error, squares.n) if model == 2 else 0)
         noise = noise / squares.k if averaged else noise
-        return np.column_stack([noise, (squares.units - residual) / squares.k + noise])
+        return np.column_stack([noise, np.maximum((squares.units - residual) / squares.k + noise, 0)])
 
     return Statistic.on(patterns, _moments(scores[patterns.label].reshape(-1, patterns.n_coders)), compute)
 

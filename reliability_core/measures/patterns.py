@@ -80,7 +80,7 @@ def find_patterns(item: Item, by_coder: bool = False, weighted: bool = False) ->
     if by_coder:
         situation = scramble(_sums(pattern, label_keys[label], len(counts)))[pattern] + label_keys[label]
         habits = _sums(coder, scramble(situation) * counts[pattern].astype(np.uint64), len(coder_keys))
-        coders = coders[np.argsort(habits[coders], kind="stable")]
+        coders = coders[np.lexsort((item.seats_of(coders), habits[coders]))]
     rank[coders] = np.arange(len(coders))
     if by_coder:
         distinct = _sums(pattern, label_keys[label] * coder_keys[rank[coder]], len(counts))

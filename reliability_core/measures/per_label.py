@@ -70,7 +70,7 @@ def marginal_indices(panel: Panel) -> dict[str, object]:
     shares = ratio(counts, counts.sum())
     bias: Any = np.nan
     highest: Any = np.nan
-    if panel.n_coders == 2 and not panel.anonymous:
+    if panel.n_coders == 2 and panel.n_units and not panel.anonymous:
         _, *labels = paired_labels(panel.item, *panel.item.coders)
         first, second = (ratio(np.bincount(own, minlength=panel.n_labels), len(own)) for own in labels)
         bias = np.abs(first - second).sum() / 2

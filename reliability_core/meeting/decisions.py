@@ -13,6 +13,7 @@ from reliability_core.ratings import Item, Ratings
 from reliability_core.reference.collapse import Reference
 from reliability_core.reference.votes import Collapsed
 from reliability_core.sheets.ids import units_across_sheets
+from reliability_core.sheets.read import Source, read_ratings
 from reliability_core.wording import listing
 
 CURRENT, CHANGED, GONE = "current", "ratings changed", "unit or item not in the data"
@@ -39,8 +40,9 @@ def labels_given(ratings: Ratings, item: str, unit: int) -> dict[str, str]:
     return _labels_given(ratings, ratings.item(item), np.array([unit]))[unit]
 
 
-def decide(ratings: Ratings, id: object, item: str | None, label: object, note: str = "") -> Decision:
+def decide(source: Source, id: object, item: str | None, label: object, note: str = "") -> Decision:
     """Record the team's label for one unit. In a list of decisions, the last one on a unit and item holds."""
+    ratings = source if isinstance(source, Ratings) else read_ratings(source)
     own, unit = ratings.item(item), int(_unit_codes(ratings, [str(id)])[0])
     if unit < 0:
         raise InputError(f"There is no unit “{id}” in {ratings.origin}. Check the id.")
@@ -93,11 +95,11 @@ def review_decisions(ratings: Ratings, decisions: Sequence[Decision]) -> pd.Data
 def review_notes(review: pd.DataFrame) -> list[str]:
     """What a corrected sheet did to the decisions."""
     consequences = {
-        CHANGED: "still hold, but their ratings have changed since. Look at them again on the Meeting page",
-        GONE: "are kept but not used, because their units or items are no longer in the data",
+        CHANGED: "The ratings of {} have changed since the decision. It holds; confirm it in the meeting.",
+        GONE: "What was decided on {} is kept but not used, because the unit or its item is not in the data.",
     }
     return [
-        f"Of the decisions, those on {listing(ids)} {consequence}."
+        consequence.format(listing(ids))
         for status, consequence in consequences.items()
         if len(ids := review["id"][review.status == status].unique())
     ]

@@ -37,7 +37,7 @@ def unit_table(ratings: Ratings, item: str, units: Array) -> pd.DataFrame:
     """The id, the text and everybody's labels for some units of one item."""
     own = ratings.item(item)
     own = own.where(is_used(units, len(ratings.units))[own.unit])
-    order = np.lexsort((own.coder, own.unit))
+    order = np.lexsort((np.argsort(np.argsort(ratings.coders))[own.coder], own.unit))
     said = pd.Index(ratings.coders)[own.coder[order]] + ": " + pd.Index(own.scale.labels, dtype="str")[own.label[order]]
     ends = np.searchsorted(own.unit[order], [units, units + 1])
     phrases = said.tolist()

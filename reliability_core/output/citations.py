@@ -66,6 +66,9 @@ class Citations:
         self._keys.add(key)
         return WORKS[key].in_text
 
+    def has(self, key: str) -> bool:
+        return key in self._keys
+
     def of_bands(self, source: str) -> str:
         return self(next(key for key, work in WORKS.items() if work.in_text == source))
 

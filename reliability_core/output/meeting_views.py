@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.errors import MAX_LABELS
+from reliability_core.labels import numbers
 from reliability_core.measures.result import Agreement
 from reliability_core.meeting.decisions import labels_given
 from reliability_core.output.agreement_views import interval_chart, interval_columns, item_title
@@ -60,6 +61,13 @@ def labels_on_offer(ratings: Ratings, item: str, unit: int, is_blind: bool) -> t
     return keyed, [label for label in labels[:MAX_LABELS] if label not in keyed]
 
 
+def keys_for(labels: list[str]) -> list[str]:
+    """Digits, unless a digit would then record another number than itself."""
+    if all(len(label) == 1 and label in "0123456789" for label in labels):
+        return labels
+    return list(("ABDEFGHJK" if np.isfinite(numbers(labels)).any() else "123456789")[: len(labels)])
+
+
 def votes_table(ratings: Ratings, item: str, unit: int, is_blind: bool = False) -> Table:
     """Each label with its definition and who gave it."""
     scale, given = ratings.items[item].rescaled().scale, labels_given(ratings, item, unit)
@@ -67,7 +75,9 @@ def votes_table(ratings: Ratings, item: str, unit: int, is_blind: bool = False) 
     labels = list(scale.labels) if is_whole else [label for label in scale.labels if label in set(given.values())]
     columns = {"Label": labels}
     if not is_blind:
-        coders = [[coder for coder, own in given.items() if own == label] for label in labels]
+        coders = [
+            [f"coder {name}" if name.isdigit() else name for name in given if given[name] == label] for label in labels
+        ]
         columns["Given by"] = [counted(len(own), "coder") if ratings.anonymous else listing(own, 12) for own in coders]
     if scale.definitions:
         columns["Definition"] = [scale.definitions.get(label, "") for label in labels]

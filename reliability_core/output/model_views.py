@@ -9,12 +9,13 @@ from reliability_core.output.charts import Intervals, Plot, Series
 from reliability_core.output.document import Table
 from reliability_core.output.reference_views import METHOD_TITLES
 from reliability_core.project import Project
+from reliability_core.ratings import OVERALL
 from reliability_core.validation.annotator_test import AltTest
 from reliability_core.validation.classification import RATES
 from reliability_core.validation.result import Validation
 from reliability_core.validation.scores import SCORE_TITLES
 from reliability_core.validation.verdict import UNKNOWN
-from reliability_core.wording import counted, decimal, listing, percent, sentence_case, with_interval
+from reliability_core.wording import counted, decimal, listing, percent, quoted, sentence_case, with_interval
 
 GLOSSES = {
     "precision": "Precision: of the units that the model gave a label, the share where the reference agrees.",
@@ -26,18 +27,32 @@ GLOSSES = {
 }
 
 
+def covered(item: str) -> str:
+    """An item, or the pool of one level's items, in a sentence."""
+    level = item.removeprefix("(overall, ").removesuffix(")")
+    return f"the {level} items" if item.startswith("(overall, ") else f"“{item}”"
+
+
 def _verdicts(result: Validation, model: str) -> pd.DataFrame:
     return pd.DataFrame([result.verdict(model, item) for item in result.pools])
 
 
 def model_verdict(result: Validation, model: str) -> tuple[str, str]:
     """The answer in a sentence, and its grounds."""
-    row, rows = result.verdict(model, result.headline_item), _verdicts(result, model)
-    scope = "" if len(rows) == 1 else " overall" if row["item"] == "(overall)" else f" on “{row['item']}”"
+    row = result.verdict(model, result.headline_item)
+    scope = (
+        ""
+        if len(result.ratings.items) == 1
+        else " overall"
+        if row["item"] == OVERALL
+        else f" on {covered(row['item'])}"
+    )
     answer = f"{model}: {row['verdict']}{scope}." if row["verdict"] == UNKNOWN else f"{model} {row['verdict']}{scope}."
     if len(result.humans) < 2:
         return _against_one_coding(result, model, scope)
     grounds = [row["reason"]]
+    if skipped := result.unanswered_items(model):
+        grounds.append(f"It has no answers for {quoted(skipped)}.")
     if not np.isnan(row["gap"]):
         gap = with_interval(row["gap"], row["ci_lower"], row["ci_upper"], result.resampling.conf_level)
         alphas = (
@@ -140,7 +155,7 @@ def runs_table(result: Validation) -> Table:
 def usual_reference(project: Project) -> str:
     """What a model is scored against unless a reference is chosen."""
     if len(project.humans) > 1:
-        return f"The {len(project.humans):,} humans, collapsed ({METHOD_TITLES[project.settings.method].lower()})"
+        return f"The {len(project.humans):,} humans, collapsed ({METHOD_TITLES[project.method].lower()})"
     return "The one human" if project.humans else "The gold standard"
 
 
@@ -239,7 +254,9 @@ def threshold_chart(rows: pd.DataFrame) -> Plot:
 
 def alt_test_table(test: AltTest) -> Table:
     rows = test.humans
-    outcome = np.where(rows.p_value.isna(), "too few units", np.where(rows.beaten, "model can replace", "not shown"))
+    outcome = np.where(
+        rows.p_value.isna(), "too few units", np.where(rows.beaten, "model can replace", "not established")
+    )
     columns = {
         "Human": rows.human,
         "Ratings": rows.n_rows,
@@ -282,6 +299,8 @@ def prevalence_table(result: Validation, rows: pd.DataFrame) -> Table:
         "The model's share is of the whole corpus and the humans' of their random part. "
         "The corrected share combines them (PPI++)."
     )
+    if n_failed := corrected.drop_duplicates("item").n_failed.sum():
+        note += f" The model's share leaves out {counted(n_failed, 'unusable answer')}."
     frame = pd.DataFrame(columns | {"Corrected": corrected.estimate} | ends)
     return Table("prevalence", "Prevalence in the corpus", frame, note, ("Model", "Humans", "Corrected", *ends))
 

@@ -13,8 +13,6 @@ from reliability_core.output.agreement_views import weak_items
 from reliability_core.output.citations import METRIC_WORKS, Citations
 from reliability_core.project import Project
 from reliability_core.reference.collapse import Reference
-from reliability_core.validation.result import Validation
-from reliability_core.validation.verdict import FALLS_SHORT, MATCHES, UNKNOWN
 from reliability_core.wording import counted, decimal, listing, percent, sentence_case, with_interval
 
 MOST_NAMED = 30
@@ -37,9 +35,10 @@ def reliability_text(project: Project, cite: Citations) -> str:
 def _design(project: Project, result: Agreement) -> list[str]:
     ratings = result.ratings
     items = list(ratings.items.values())
-    n_units, n_models = count_distinct([item.unit for item in items]), len(ratings.models)
+    n_units = count_distinct([item.unit for item in items])
+    n_models = len({*project.models, *project.study.ratings.models} & set(project.coders))
     who = _count(result.n_coders, "coder") + (f" (among them {_count(n_models, 'model')})" if n_models else "")
-    is_even = len(ratings) == (possible := n_units * sum(len(item.coders) for item in items))
+    is_even = len(ratings) == (possible := n_units * result.n_coders * len(items))
     who = f"{'Up to ' * (not is_even)}{_count(result.n_coders, 'coder')} per unit" if ratings.anonymous else who
     who = f"A team of {who}" if who[0].isdigit() else sentence_case(who)
     sentences = [
@@ -55,21 +54,20 @@ def _design(project: Project, result: Agreement) -> list[str]:
         sentences.append(
             f"{'All units' if result.n_units == n_units else which} were rated by at least two coders "
             f"({per_unit:.1f} on average); {percent(1 - len(ratings) / possible)} of all possible ratings were "
-            "missing or "
-            "not assigned, and none were imputed."
+            "missing or not assigned, and none were imputed."
         )
     everything = project.study.ratings
     left_out = [
         _count(count, f"further {noun}")
         for count, noun in (
-            (len(set(everything.humans) - set(project.coders)), "coder"),
+            (len(set(everything.humans) - {*project.coders, *project.models}), "coder"),
             (len(everything.items) - len(items), "item"),
         )
         if count
     ]
     if left_out:
         sentences.append(f"The analysis leaves out {' and '.join(left_out)} in the data.")
-    if project.study.options.get("merge"):
+    if everything.relabelled.get("merge"):
         sentences.append("Some labels were merged or renamed after coding.")
     if ratings.selected_for_errors:
         sentences.append(
@@ -87,7 +85,8 @@ def _coefficient(result: Agreement, metric: str, cite: Citations) -> str:
     if metric == "krippendorff":
         title = METRICS[metric].title
     elif METRICS[metric].complete_units:
-        how = "on the units that every coder rated"
+        sizes = result.rows(metric).n_units
+        how = f"on the {' to '.join(f'{n:,}' for n in sorted({sizes.min(), sizes.max()}))} units that every coder rated"
     elif not METRICS[metric].weighted or weight_name(result.weight) == "unweighted":
         how = "treating the labels as nominal"
     else:
@@ -148,7 +147,8 @@ def _findings(result: Agreement, metric: str, cite: Citations) -> list[str]:
     weak = weak_items(result, metric)
     minimum = f"the conventional minimum of {bands.usable_from:g}"
     if len(rows) == 1:
-        sentences += [f"This is below {minimum}."] if weak.estimate.notna().any() else []
+        if weak.estimate.notna().any():
+            sentences.insert(1, f"That is {'just ' * int(bands.usable_from - rows.estimate[0] < 0.01)}below {minimum}.")
         return [
             *sentences,
             explain_paradox(result.pools[rows["item"][0]][0], rows.estimate[0], past=True)
@@ -204,92 +204,3 @@ def reference_text(reference: Reference, cite: Citations) -> str:
     if reference.n_single:
         sentences.append(f"For {counted(reference.n_single, rows)} it rests on one coder.")
     return " ".join(sentences)
-
-
-def validation_texts(project: Project, result: Validation, cite: Citations) -> list[str]:
-    """The method, then a paragraph for each model."""
-    against = f"the reference coding ({result.reference_description})"
-    sentences = [f"We scored {listing(result.models, MOST_NAMED)} against {against}."]
-    if len(result.humans) > 1:
-        sentences.append(
-            f"We also compared {'each' if len(result.models) > 1 else 'the'} model's mean Krippendorff's alpha "
-            f"({cite('krippendorff2018')}) with single human coders to the humans' mean alpha with each other "
-            "on the same units, and took a model to match the humans if the whole interval of this gap lay above "
-            f"−{result.margin:g}."
-        )
-    if project.settings.random_sample and result.n_model_only() > 1 and not result.ratings.selected_for_errors:
-        sentences.append(
-            "Because the human-coded units were a random sample, prevalence in the corpus was estimated by "
-            f"prediction-powered inference ({cite('angelopoulos2023')})."
-        )
-    findings = [_one_model(project, result, model, cite) for model in result.models]
-    return [" ".join(own) for own in ([*sentences, *result.cautions], *findings) if own]
-
-
-def _one_model(project: Project, result: Validation, model: str, cite: Citations) -> list[str]:
-    item, level, sentences = result.headline_item, result.resampling.conf_level, []
-    scope = "" if len(result.items) == 1 else ", pooled over items," if item == "(overall)" else f" on “{item}”"
-    scores = {(row.metric, row.label): row for row in result.scores_of(model, item).itertuples()}
-    named = (
-        ("cohen_kappa", "", "Cohen's kappa"),
-        ("f1", "(macro)", "macro F1"),
-        ("weighted_kappa", "", "weighted kappa"),
-        ("brier", "", "the Brier score"),
-    )
-    found = [(title, scores[metric, label]) for metric, label, title in named if (metric, label) in scores]
-    if found:
-        figures = [
-            f"{title} was {with_interval(row.estimate, row.ci_lower, row.ci_upper, level)}" for title, row in found
-        ]
-        figures[0] = (
-            figures[0].replace("Cohen's kappa", f"Cohen's kappa ({cite('cohen1960')})")
-            if "Cohen" in figures[0] and model == result.models[0]
-            else figures[0]
-        )
-        sentences.append(f"For {model}{scope or ','} {listing(figures)} on {counted(found[0][1].n_units, 'unit')}.")
-    row = result.verdict(model, item)
-    if not np.isnan(row["gap"]):
-        outcome = {
-            MATCHES: "it matched the humans",
-            FALLS_SHORT: "it fell short of the humans",
-            UNKNOWN: "a match was not established",
-        }
-        gap = with_interval(row["gap"], row["ci_lower"], row["ci_upper"], level)
-        sentences.append(
-            f"Its gap was {gap} against a human alpha of {decimal(row['human_alpha'])}, so {outcome[row['verdict']]}."
-        )
-    for verdict, words in ((FALLS_SHORT, "It fell short on"), (UNKNOWN, "A match was not established for")):
-        items = [f"“{name}”" for name in result.items if result.verdict(model, name)["verdict"] == verdict]
-        sentences += (
-            [f"{words} {listing(items, MOST_NAMED)}."]
-            if items and len(result.items) > 1 and len(result.humans) > 1
-            else []
-        )
-    test = result.alt_test(model, epsilon=project.settings.epsilon)
-    if not np.isnan(test.winning_rate) and len(test.humans) > 2:
-        work = f"{cite('calderon2025')}; " if model == result.models[0] or "calderon2025" not in cite.bibtex else ""
-        sentences.append(
-            f"It {'passed' if test.passed else 'did not pass'} the alternative annotator test ({work}epsilon = "
-            f"{test.epsilon:g}, "
-            f"winning rate {test.winning_rate:.2f}, advantage probability {test.advantage_probability:.2f})."
-        )
-    totals = result.failures_of(model).sum(numeric_only=True)
-    if unusable := totals.refused + totals.out_of_codebook:
-        sentences.append(
-            f"It gave {counted(unusable, 'refusal or answer', 'refusals or answers')} outside the codebook, "
-            "counted as wrong."
-        )
-    if totals.blank:
-        is_strict = result.blanks_wrong is None and any(result.answers(model, name).was_asked for name in result.items)
-        how = (
-            "counted as wrong"
-            if result.blanks_wrong
-            else "left out of its scores but counted as wrong in the gap"
-            if is_strict
-            else "left out"
-        )
-        sentences.append(
-            f"It had no answer for {totals.blank:,.0f} of the {totals.n_units:,.0f} cases that humans coded; "
-            f"these were {how}."
-        )
-    return sentences

@@ -6,7 +6,7 @@ from reliability_core.planning.draw import Draw
 from reliability_core.planning.sample_size import SIZES, STUDIES, Plan
 from reliability_core.wording import counted, decimal, listing, percent
 
-Answer = tuple[str, str, Plot]
+Answer = tuple[str, str, Plot, int | None]  # the answer, its basis, its curve and the number of units
 TOO_MANY = f"more than {SIZES[-1]:,} units"
 
 
@@ -17,7 +17,7 @@ def _answer(plan: Plan, n_units: int | None, lead: str, axis: str, curve: Series
     )
     marks = [(n_units, counted(n_units, "unit"))] if n_units else []
     chart = Plot(axis, "Units coded by every coder", axis, [curve], lead, marks, [(goal, "goal")], log_x=True)
-    return lead, f"{plan.warning(n_units or SIZES[-1])} {basis}".strip(), chart
+    return lead, f"{plan.warning(n_units or SIZES[-1])} {basis}".strip(), chart, n_units
 
 
 def width_answer(plan: Plan, width: float) -> Answer:

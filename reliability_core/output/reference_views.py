@@ -48,10 +48,6 @@ def outcome(reference: Reference) -> str:
         parts.append(f"The team decided {reference.n_decided:,} of them.")
     if reference.n_single:
         parts.append(f"For {reference.n_single:,} there is only one coder.")
-    if reference.ratings.models:
-        parts.append(
-            f"Note that {listing(reference.ratings.models)} votes here, so do not score it against this sheet."
-        )
     return " ".join(parts)
 
 

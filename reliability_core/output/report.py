@@ -1,11 +1,12 @@
 """One description of a report, from which every format is written."""
 
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from reliability_core.corrections import REFERENCE_SHEET, corrected, with_codebook, with_reference_sheet
 from reliability_core.errors import InputError, require_choice
 from reliability_core.output import reproduce, sections
 from reliability_core.output.citations import Citations
@@ -13,35 +14,41 @@ from reliability_core.output.csv_file import csv_bytes
 from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table
 from reliability_core.output.latex import latex, latex_table
 from reliability_core.output.markdown import markdown, markdown_table
-from reliability_core.output.paragraph import reference_text, reliability_text, validation_texts
+from reliability_core.output.model_paragraph import validation_texts
+from reliability_core.output.paragraph import reference_text, reliability_text
 from reliability_core.output.project_file import is_project_path, open_project, project_bytes
 from reliability_core.output.saving import save_file, zipped
-from reliability_core.project import Project, Settings, Study
+from reliability_core.project import Project
 from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.read import Source, open_files
+from reliability_core.study import Settings, Study
 
 TITLE = "Intercoder reliability"
 FORMATS = ("docx", "html", "xlsx", "md", "tex", "csv", "svg", "png", "bib", "txt", "zip")
 
 
-def report(source: Source, **choices: Any) -> "Report":
+def report(source: Source, *, codebook: Source = None, **choices: Any) -> "Report":
     """A report on some sheets, a ``Project`` or a project file.
 
-    The keywords are the fields of ``Settings`` (``coders``, ``metric``, ``models``, ``method`` ...) and, for
-    sheets, the options of ``read_ratings``.
+    The keywords are the fields of ``Settings`` (``coders``, ``metric``, ``models``, ``method`` ...) and the options
+    of ``read_ratings``. As in ``validate_sample``, ``model`` names models, and ``reference`` may be a sheet.
     """
+    choices = {{"model": "models", "humans": "coders"}.get(name, name): value for name, value in choices.items()}
     settings = {field.name: choices.pop(field.name) for field in fields(Settings) if field.name in choices}
-    paths = [
-        part
-        for part in (source if isinstance(source, list | tuple) else [source])
-        if isinstance(part, str | os.PathLike)
-    ]
-    if is_project_path(source):
-        source = open_project(source)
-    elif not isinstance(source, Project):
-        parts = open_files(source if isinstance(source, list | tuple) else [source])
-        source = Project(Study(parts if all(isinstance(part, SourceFile) for part in parts) else source, choices))
-    project = source.with_settings(**settings)
+    parts = source if isinstance(source, list | tuple) else [source]
+    reference = settings.get("reference")
+    paths = [part for part in (*parts, codebook, reference) if isinstance(part, str | os.PathLike)]
+    project = open_project(source) if is_project_path(source) else source
+    if not isinstance(project, Project):
+        files = open_files(parts)
+        project = Project(Study(files if all(isinstance(part, SourceFile) for part in files) else source))
+    study = corrected(project.study, choices) if choices else project.study
+    study = study if codebook is None else with_codebook(study, codebook)
+    if not isinstance(reference, str | None) or os.path.isfile(reference or ""):
+        study, settings["reference"] = with_reference_sheet(study, reference), REFERENCE_SHEET
+    project = replace(project, study=study).with_settings(**settings)
+    if len(project.coders) == 1:  # one human can be compared only with the models
+        project = project.with_settings(coders=dict.fromkeys([*project.coders, *project.models]))
     if project.settings.metric not in (None, project.metric):
         require_choice("metric for these ratings", project.settings.metric, project.agreement().available_metrics)
     return Report(project, tuple(paths))
@@ -56,10 +63,9 @@ class Report:
     def _text(self) -> tuple[list[str], Citations]:
         project, cite = self.project, Citations()
         paragraphs = [reliability_text(project, cite)]
-        is_collapsed = project.settings.reference is None and len(project.humans) > 1
-        if project.decisions or (
-            is_collapsed and (project.models or len(project.coders) > 2 or project.settings.method != "majority")
-        ):
+        if project.can_validate and project.collapses_humans:
+            paragraphs.append(reference_text(project.reference(project.humans), cite))
+        elif project.decisions or (not project.can_validate and (project.settings.method or len(project.coders) > 2)):
             paragraphs.append(reference_text(project.reference(), cite))
         if project.can_validate:
             paragraphs += validation_texts(project, project.validation(), cite)

@@ -11,7 +11,8 @@ import pandas as pd
 from reliability_core import __version__
 from reliability_core.corrections import PASTED_PREFIX
 from reliability_core.output.document import Table
-from reliability_core.project import Project, Settings
+from reliability_core.project import Project
+from reliability_core.study import Settings
 
 PROJECT_NAME = "study.intercoder"
 
@@ -21,6 +22,7 @@ def _settings_in_force(project: Project) -> dict[str, Any]:
         "coders": project.coders,
         "models": project.models,
         "metric": project.metric,
+        "method": project.method,
     }
     for name in ("coders", "models"):
         settings[name] = sorted(map(project.shown, settings[name])) if project.settings.hide_names else settings[name]
@@ -60,16 +62,12 @@ def _changed(project: Project, *names: str) -> dict[str, Any]:
 
 def _calls(project: Project) -> dict[str, dict[str, Any]]:
     shared = _changed(project, "items", *project.settings.intervals)
-    calls = {}
-    if len(project.coders) > 1:
-        calls["agreement"] = {
-            "coders": project.coders,
-            "metrics": (project.metric,),
-            **_changed(project, "weight"),
-            **shared,
-        }
+    calls = {
+        "agreement": {"coders": project.coders, "metrics": (project.metric,), **_changed(project, "weight"), **shared}
+    }
     if project.can_validate:
-        own = _changed(project, "method", "target", "reference", "margin", "blanks_wrong")
+        own = _changed(project, "target", "reference", "margin", "blanks_wrong")
+        own |= {} if project.method == "majority" else {"method": project.method}
         own |= {"weight": "linear"} if project.settings.weight == "linear" else {}
         calls["validate"] = {
             "model": project.models,
@@ -81,19 +79,29 @@ def _calls(project: Project) -> dict[str, dict[str, Any]]:
 
 
 def snippet(project: Project) -> str:
-    lines = ["import reliability_core as rc", ""]
+    lines, calls = ["import reliability_core as rc", ""], _calls(project)
+    if not project.study.files:
+        lines.append("# data is the source that the report was made from.")
+    if needs_project_file(project) and not project.study.files:
+        return "\n".join([*lines, "# Save it as a file and report on that, to get a project that can be opened again."])
     if needs_project_file(project):
-        lines += [
-            f"project = rc.open_project({PROJECT_NAME!r})",
-            "print(project.agreement().rows(project.metric).to_string())",
-        ]
-        return "\n".join(lines + ["print(project.validation().scores.to_string())"] * project.can_validate)
-    source = repr([file.name for file in project.study.files]) if project.study.files else "data"
-    lines.append(_call("ratings = rc.read_ratings", source, dict(project.study.options)))
-    for name, keywords in _calls(project).items():
-        function, table = ("agreement", "metrics") if name == "agreement" else ("validate_sample", "scores")
-        lines += [_call(f"result = rc.{function}", "ratings", keywords), f"print(result.{table}.to_string())"]
+        lines += [f"project = rc.open_project({PROJECT_NAME!r})", _printed("project.agreement().rows(project.metric)")]
+        validate = "result = project.validation()"
+    else:
+        source = repr([file.name for file in project.study.files]) if project.study.files else "data"
+        lines.append(_call("ratings = rc.read_ratings", source, dict(project.study.options)))
+        lines += [_call("result = rc.agreement", "ratings", calls["agreement"]), _printed("result.metrics")]
+        validate = _call("result = rc.validate_sample", "ratings", calls.get("validate", {}))
+    if project.can_validate:
+        lines += [validate, _printed("result.scores"), _printed("result.verdicts"), "for model in result.models:"]
+        lines.append(f"    print(result.alt_test(model, epsilon={project.settings.epsilon}))")
+        if project.settings.random_sample and not project.ratings.selected_for_errors:
+            lines.append("    " + _printed("result.prevalence(model, random_sample=True)"))
     return "\n".join(lines)
+
+
+def _printed(table: str) -> str:
+    return f"print({table}.to_string())"
 
 
 def _call(start: str, first: str, keywords: dict[str, Any]) -> str:
@@ -114,9 +122,11 @@ def commands(project: Project) -> list[str]:
         return lines + [f"intercoder validate {PROJECT_NAME}"] * project.can_validate
     files = [f"./{file.name}" if file.name.startswith("-") else file.name for file in project.study.files]
     reading = ["--reading", json.dumps(project.study.options, ensure_ascii=False)] if project.study.options else []
+    calls = _calls(project)
+    calls.get("validate", {}).update(_changed(project, "epsilon"))
     return [
         shlex.join(["intercoder", name, *files, *reading, *(_flag(key, value) for key, value in keywords.items())])
-        for name, keywords in _calls(project).items()
+        for name, keywords in calls.items()
         if files
     ]
 

@@ -15,6 +15,7 @@ from reliability_core.measures.registry import METRICS, Panel
 from reliability_core.measures.result import Agreement
 from reliability_core.measures.statistic import Statistic, pooled
 from reliability_core.planning.simulate import nominal_table, ratings_of_table
+from reliability_core.sheets.read import read_ratings
 from reliability_core.wording import names_in, percent
 
 SIZES = np.array([10, 20, 35, 60, 100, 170, 300, 550, 1000, 2200, 5000])
@@ -86,6 +87,7 @@ def plan_study(
 ) -> Plan:
     """Plan from the expected kappa, label shares and number of coders, or from one item of a pilot."""
     rng = np.random.default_rng(seed)
+    pilot = pilot if pilot is None or isinstance(pilot, Agreement) else Agreement(read_ratings(pilot))
     if pilot is None:
         require_number("The expected agreement", agreement, 0, 0.99)
         require_number("The number of coders", n_coders, 2, 30, whole=True)

@@ -25,14 +25,15 @@ def coder_reference(source: Source, method: str = "majority", target: object = N
     """One reference sheet from several coders: a row per unit and item that any of them rated.
 
     ``method`` is ``majority``, ``unanimous``, ``soft``, ``median`` or ``dawid_skene``. Ties are never broken: they
-    stay blank, and a ``ReferenceWarning`` names them. Models and gold columns vote only if ``coders`` names them.
+    stay blank, and a ``ReferenceWarning`` names them. Where there are two humans, models and gold columns vote
+    only if ``coders`` names them.
 
     >>> sheet = pd.DataFrame({"ana": ["YES", "NO"], "luis": ["YES", "YES"], "bea": ["YES", "NO"]})
     >>> coder_reference(sheet).human_label.tolist()
     ['YES', 'NO']
     """
     ratings = read_ratings(source, **reading)
-    ratings = ratings if reading.get("coders") else ratings.select(ratings.team)
+    ratings = ratings if reading.get("coders") is not None else ratings.select(ratings.team)
     require_overlap(ratings)
     reference = collapse(ratings, method, target)
     for note in reference.notes():
@@ -40,7 +41,9 @@ def coder_reference(source: Source, method: str = "majority", target: object = N
     return reference.to_frame()
 
 
-def collapse(ratings: Ratings, method: str = "majority", target: object = None) -> "Reference":
+def collapse(source: Source, method: str = "majority", target: object = None) -> "Reference":
+    """The reference of all coders in the source."""
+    ratings = source if isinstance(source, Ratings) else read_ratings(source)
     require_choice("collapse method", method, METHODS)
     if method == "dawid_skene" and ratings.anonymous:
         raise InputError("Dawid-Skene needs to know who gave each rating, which label counts do not say.")
@@ -100,6 +103,12 @@ class Reference:
         return own.units[(own.label == own.labels.index(label)) & (said == votes.scale.code_of(given))]
 
     def notes(self, most_named: int = 20) -> list[str]:
+        models = listing(self.ratings.models)
+        return self._blank_notes(most_named) + [
+            f"A model votes here ({models}), so do not score it against this sheet."
+        ] * bool(models)
+
+    def _blank_notes(self, most_named: int) -> list[str]:
         share = f"{self.n_blank:,} of {counted(self.n_rows, 'row')}"
         if self.method == "unanimous":
             return [

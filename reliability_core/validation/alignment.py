@@ -13,10 +13,11 @@ from reliability_core.measures.registry import Panel
 from reliability_core.ratings import Item, Probabilities
 
 FAILED = "(no usable answer)"
+# A single word such as "decline" may be a label, so a refusal is a sentence or the name of a fault.
 REFUSAL = re.compile(
-    r"\b(sorry|cannot|can.?t|unable|refus\w*|declin\w*|as an ai|not able|won.?t|error|timeout|blocked|filtered|"
-    r"invalid|failed)\b|^(none|null|n/a)$",
-    re.IGNORECASE,
+    r"^(?=\S+\s+\S).*\b(sorry|cannot|can.?t|unable|refus\w*|as an ai|not able|won.?t|error)\b"
+    r"|^\W*(sorry|error|timeout|refused|refusal|null|n/a)\W*$",
+    re.IGNORECASE | re.DOTALL,
 )
 
 
@@ -40,11 +41,18 @@ class Answers:
 
     @cached_property
     def panel(self) -> Panel:
-        """The reference as the first coder and the model as the second."""
+        """For the coefficients: the reference as the first coder and the model as the second."""
         return self.panel_on(self.scored)
 
     def panel_on(self, units: Array, weight: str = "unweighted") -> Panel:
-        return two_coder_panel(self.item, self.truth[units], self.model[units], units, weight)
+        return two_coder_panel(self.item, self.truth[units], self._against_the_reference[units], units, weight)
+
+    @cached_property
+    def panel_as_answered(self) -> Panel:
+        """For precision and recall, where a failure is no claim of any label."""
+        if self._against_the_reference is self.model:
+            return self.panel
+        return two_coder_panel(self.item, self.truth[self.scored], self.model[self.scored], self.scored)
 
     @property
     def paired_scores(self) -> tuple[Array, Array]:
@@ -53,7 +61,7 @@ class Answers:
 
     @property
     def is_ordered(self) -> bool:
-        return self.item.scale.level != "nominal"
+        return self.item.scale.level != "nominal" and self.item.scale.is_ordered
 
     @property
     def yes_label(self) -> str | None:
@@ -86,19 +94,30 @@ class Answers:
 
     @cached_property
     def as_one_of_the_coders(self) -> Array:
-        """``model`` with each failure as the commonest label that fewest humans gave its unit.
+        return self._with_failures_against(self.item.unit, self.item.label)
+
+    @cached_property
+    def _against_the_reference(self) -> Array:
+        units = np.flatnonzero(self.truth >= 0)
+        return self._with_failures_against(units, self.truth[units])
+
+    def _with_failures_against(self, unit: Array, label: Array) -> Array:
+        """``model`` with each failure as a real label that these ratings make wrong.
 
         A label of its own would lower chance agreement, so that failing would score better than answering wrongly.
         """
-        item, n_real = self.item, len(self.item.scale) - 1
-        if n_real < 2 or item.scale.labels[-1] != FAILED:
+        failed, scale = (self.refused | self.unlisted | self.blank) & (self.model >= 0), self.item.scale
+        n_real = len(scale) - (FAILED in scale.labels[-1:])
+        if n_real < 2 or not failed.any():
             return self.model
-        failed, answers = self.model == n_real, self.model.copy()
-        fewest = np.full(len(answers), np.inf)
-        for label in np.argsort(-item.label_counts[:n_real], kind="stable")[: item.ratings_per_unit.max(initial=0) + 1]:
-            votes = np.bincount(item.unit[item.label == label], minlength=len(answers))
+        if self.is_ordered:
+            return np.where(failed, _farthest(scale.scores, unit, label, len(failed)), self.model)
+        answers, fewest = self.model.copy(), np.full(len(failed), np.inf)
+        commonest = np.argsort(-np.bincount(label, minlength=n_real), kind="stable")
+        for candidate in commonest[: np.bincount(unit).max(initial=0) + 1]:
+            votes = np.bincount(unit[label == candidate], minlength=len(failed))
             is_rarer = failed & (votes < fewest)
-            answers[is_rarer], fewest[is_rarer] = label, votes[is_rarer]
+            answers[is_rarer], fewest[is_rarer] = candidate, votes[is_rarer]
         return answers
 
     def with_model_as(self, coder: int) -> Item:
@@ -113,7 +132,7 @@ class Answers:
 
 
 def line_up(item: Item, n_units: int, humans: list[int], reference: int | None, model: int) -> Answers:
-    """A failure matches no label; on an ordered scale it is the label farthest from the humans'."""
+    """A failure matches no label; on an ordered scale it is the label farthest from the reference's."""
     judges = [*humans, *([] if reference is None else [reference])]
     item = item.of_coders([*judges, model]).rescaled()
     scale, judged = item.scale, item.of_coders(judges)
@@ -140,9 +159,8 @@ def line_up(item: Item, n_units: int, humans: list[int], reference: int | None, 
     wrong = np.full(n_units, len(labels))
     if scale.level != "nominal" and len(labels):
         replace(scale, labels=labels, scores=scores).require_order(item.name)
-        total = np.bincount(judged.unit, scale.scores[judged.label], n_units)
-        is_high = total > np.bincount(judged.unit, minlength=n_units) * (scores.min() + scores.max()) / 2
-        wrong = np.where(is_high, scores.argmin(), scores.argmax())
+        deciding = judged.where((truth[judged.unit] < 0) | (judged.coder == reference))
+        wrong = _farthest(scores, deciding.unit, recode[deciding.label], n_units) if len(labels) > 1 else wrong
     scale = replace(scale, labels=labels, scores=scores, n_declared=len(labels))
     own = item.of_coders(humans)
     answers = np.where(refused | unlisted, wrong, recode[given])
@@ -160,6 +178,12 @@ def line_up(item: Item, n_units: int, humans: list[int], reference: int | None, 
         soft,
     )
     return _with_failure_label(result)
+
+
+def _farthest(scores: Array, unit: Array, label: Array, n_units: int) -> Array:
+    """For each unit, the end of the scale that is farther from the mean of these ratings."""
+    above_middle = np.bincount(unit, scores[label] - (scores.min() + scores.max()) / 2, n_units)
+    return np.where(above_middle > 0, scores.argmin(), scores.argmax())
 
 
 def _with_failure_label(answers: Answers) -> Answers:

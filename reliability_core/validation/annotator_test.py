@@ -67,7 +67,7 @@ def run_alt_test(items: Sequence[Answers], coders: Sequence[str], epsilon: float
     p_values = np.where(tested, stdtr(np.maximum(n - 1, 1), t), np.nan)
     beaten = p_values <= _benjamini_yekutieli(p_values[tested])
     columns = {"n_rows": n, "model_wins": model_wins, "human_wins": human_wins, "p_value": p_values, "beaten": beaten}
-    table = pd.DataFrame({"human": coders, **columns})[n > 0].reset_index(drop=True)
+    table = pd.DataFrame({"human": coders, **columns})[n > 0].sort_values("human", ignore_index=True)
     if not len(table):
         note = (
             "The alternative annotator test needs two or more humans on units that the model answered; there are none."
@@ -89,7 +89,7 @@ def run_alt_test(items: Sequence[Answers], coders: Sequence[str], epsilon: float
 def _leads(answers: Answers, scoring: str) -> tuple[Array, Array]:
     """For each human rating: its coder, and 1, 0 or -1 as the model is closer to the other humans, or not."""
     item = answers.item.where(answers.model[answers.item.unit] >= 0).pairable()
-    model = answers.model[item.unit]
+    model = (answers.as_one_of_the_coders if answers.is_ordered else answers.model)[item.unit]
     if scoring == "accuracy":
         with_model = np.bincount(item.unit, item.label == model)[item.unit] - (item.label == model)
         return item.coder, np.sign(with_model - item.others_matching())

@@ -38,20 +38,25 @@ def prevalence_table(pool: Sequence[Answers], resampling: Resampling) -> pd.Data
     rows = []
     for answers in pool:
         item, judged = answers.item, answers.judged
-        units = np.flatnonzero((answers.model >= 0) | judged)
-        if item.scale.is_continuous or not 1 < judged.sum() < len(units) - 1:
+        usable = (answers.model >= 0) & ~(answers.refused | answers.unlisted | answers.blank)
+        units, n_failed = np.flatnonzero(usable | judged), int((~usable & (judged | (answers.model >= 0))).sum())
+        if item.scale.is_continuous or not usable.any() or not 1 < judged.sum() < len(units) - 1:
             continue
         labels = [label for label in item.scale.labels if label != FAILED]
-        usable = ~(answers.refused | answers.unlisted | answers.blank)
         for code in [labels.index(answers.yes_label)] if answers.yes_label else range(len(labels)):
             # Dropping ties would undo the random draw, so a tied unit counts by its share of the votes.
             votes = ratio(*(np.bincount(item.unit, weights, len(judged)) for weights in (item.label == code, None)))
             human = np.where(answers.truth >= 0, answers.truth == code, votes)
-            result = corrected_share(units, human[units], ((answers.model == code) & usable)[units] * 1.0, resampling)
+            said = answers.model == code
+            # On the humans' units, the model's own share stands in for a failure, so that failing biases nothing.
+            model = np.where(usable, said, said[usable].mean())
+            result = corrected_share(units, human[units], model[units], resampling)
             for figure, kind, n_units in (
                 (1, "model", len(units)),
                 (2, "humans", judged.sum()),
                 (0, "corrected", len(units)),
             ):
-                rows.append((item.name, labels[code], kind, *result[figure], n_units))
-    return pd.DataFrame(rows, columns=["item", "label", "share", "estimate", "ci_lower", "ci_upper", "n_units"])
+                rows.append((item.name, labels[code], kind, *result[figure], n_units, n_failed))
+    return pd.DataFrame(
+        rows, columns=["item", "label", "share", "estimate", "ci_lower", "ci_upper", "n_units", "n_failed"]
+    )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.arrays import Array, midranks, ratio
-from reliability_core.labels import find_label
+from reliability_core.labels import find_label, numbers
 from reliability_core.measures.statistic import Statistic
 from reliability_core.validation.alignment import FAILED, Answers
 from reliability_core.validation.classification import mean_error
@@ -71,9 +71,15 @@ def probability_statistics(answers: Answers) -> Iterator[tuple[str, str, Statist
         errors = sum((p - (truth == code)) ** 2 for code, p in forecast.by_label.items())
         yield "brier", "", mean_error(forecast.units, np.asarray(errors), 2), (0, 2)
     if forecast.is_complete and answers.is_ordered and len(labels) > 1:
-        order = np.argsort(answers.item.scale.scores)
-        gaps = np.cumsum([forecast.by_label[code] - (truth == code) for code in order], axis=0)[:-1]
-        yield "ranked_probability_score", "", mean_error(forecast.units, (gaps**2).mean(0), 1), (0, 1)
+        # A label that nobody chose has a negative code, and takes its place by its value.
+        unchosen = numbers(answers.probabilities.labels if answers.probabilities else ())
+        places = {
+            code: answers.item.scale.scores[code] if code >= 0 else unchosen[-1 - code] for code in forecast.by_label
+        }
+        if not np.isnan(list(places.values())).any():
+            order = sorted(places, key=places.__getitem__)
+            gaps = np.cumsum([forecast.by_label[code] - (truth == code) for code in order], axis=0)[:-1]
+            yield "ranked_probability_score", "", mean_error(forecast.units, (gaps**2).mean(0), 1), (0, 1)
     for code, p in sorted(forecast.by_label.items()):
         if code >= 0 and 0 < (truth == code).sum() < len(truth):
             yield "auc", labels[code], _auc(forecast.units, p, truth == code), (0, 1)

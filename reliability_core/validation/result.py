@@ -13,7 +13,7 @@ from reliability_core.measures.intervals import Resampling
 from reliability_core.measures.per_label import cross_table
 from reliability_core.measures.result import TARGETED_NOTE, Agreement, pool_names
 from reliability_core.presentable import Presentable
-from reliability_core.ratings import OVERALL, Ratings
+from reliability_core.ratings import Ratings
 from reliability_core.validation import probability_scores
 from reliability_core.validation.alignment import Answers, line_up
 from reliability_core.validation.annotator_test import AltTest, run_alt_test
@@ -22,7 +22,7 @@ from reliability_core.validation.gap import MOST_PAIRS, Triples, find_triples, i
 from reliability_core.validation.prevalence import prevalence_table
 from reliability_core.validation.ranking import rank_models, repeated_runs
 from reliability_core.validation.scores import item_scores, overall_scores
-from reliability_core.validation.verdict import FALLS_SHORT, MATCHES, UNKNOWN, judge, rule
+from reliability_core.validation.verdict import FALLS_SHORT, MATCHES, MORE_CODING, UNKNOWN, judge, rule
 from reliability_core.wording import counted, listing, quoted
 
 INTERVAL = ["estimate", "ci_lower", "ci_upper"]
@@ -164,6 +164,8 @@ class Validation(Presentable):
         verdict, reason = judge(
             row["gap"], row["ci_lower"], row["ci_upper"], row["human_alpha"], row["n_units"], self.margin
         )
+        if verdict == UNKNOWN and not any(each.was_asked for each in pool):
+            reason = reason.replace(MORE_CODING, "Run the model on more of the units that the humans have coded.")
         if n_wrong:
             reason += f" Its {counted(n_wrong, 'blank')} count as wrong here."
         if verdict == MATCHES and by_default and any(not each.was_asked and each.skips_hard_units for each in pool):
@@ -196,9 +198,11 @@ class Validation(Presentable):
     def notes_on(self, model: str) -> list[str]:
         """How failures and blanks in the reference entered the figures."""
         pool = self._pool(model, None)
-        return self._once(
+        skipped = self.unanswered_items(model)
+        notes = self._once(
             ("notes", model), lambda: failure_notes(model, pool, self.failures_of(model), self.blanks_wrong)
         )
+        return [f"{model} has no answers at all for {quoted(skipped)}, which no figure covers."] * bool(skipped) + notes
 
     @property
     def notes(self) -> list[str]:
@@ -273,6 +277,18 @@ class Validation(Presentable):
             )
         return self._once(("prevalence", model), lambda: prevalence_table(self._pool(model, None), self.resampling))
 
+    @cached_property
+    def summary_items(self) -> list[str]:
+        """The fewest rows that cover every item: the pooled ones, then the items outside them."""
+        pooled = {name: own for name, own in self.pools.items() if len(own) > 1}
+        return [*pooled, *(item for item in self.items if not any(item in own for own in pooled.values()))]
+
     @property
     def headline_item(self) -> str:
-        return OVERALL if OVERALL in self.pools else self.items[0]
+        return self.summary_items[0]
+
+    def unanswered_items(self, model: str) -> list[str]:
+        """Items that the humans or the reference coded, and the model never did."""
+        own, judges = self.ratings.coder_codes(model)[0], self.ratings.coder_codes([*self.humans, self.reference])
+        items = self.ratings.items.values()
+        return [item.name for item in items if own not in item.coders and np.isin(judges, item.coders).any()]

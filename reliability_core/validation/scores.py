@@ -47,22 +47,24 @@ def item_scores(answers: Answers, weight: str, resampling: Resampling) -> Iterat
 
 
 def labels_in_use(answers: Answers) -> np.ndarray:
-    in_use = answers.panel.item.label_counts > 0
+    in_use = answers.panel_as_answered.item.label_counts > 0
     return np.flatnonzero(in_use & (np.array(answers.item.scale.labels, object) != FAILED))
 
 
 def infer_mean_rates(items: Sequence[Answers], resampling: Resampling) -> Inference:
     """Macro precision, recall and F1, then the weighted ones, each averaged over the items."""
-    statistics = [mean_rates(answers.panel, labels_in_use(answers)) for answers in items]
+    statistics = [mean_rates(answers.panel_as_answered, labels_in_use(answers)) for answers in items]
     rarest = (
-        items[0].panel.item.label_counts[labels_in_use(items[0])].min(initial=10**6) / 2 if len(items) == 1 else None
+        items[0].panel_as_answered.item.label_counts[labels_in_use(items[0])].min(initial=10**6) / 2
+        if len(items) == 1
+        else None
     )
     return infer(statistics, lambda parts: np.mean(parts, axis=0), resampling, (0, 1), 1 / len(items), n_rare=rarest)
 
 
 def infer_label_rates(answers: Answers, resampling: Resampling) -> Inference:
     """Precision for each label, then recall, then F1."""
-    return infer([label_rates(answers.panel)], only, resampling, (0, 1), n_rare=np.inf)
+    return infer([label_rates(answers.panel_as_answered)], only, resampling, (0, 1), n_rare=np.inf)
 
 
 def _rate_rows(answers: Answers, resampling: Resampling) -> Iterator[Row]:

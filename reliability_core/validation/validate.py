@@ -1,18 +1,13 @@
-"""``validate_sample``, ``alt_test`` and ``code_agreement``."""
+"""``validate_sample`` and ``alt_test``."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from reliability_core.errors import InputError, require_choice, require_number
-from reliability_core.labels import name_key, yes_or_no
+from reliability_core.errors import InputError, require_number
+from reliability_core.labels import name_key
 from reliability_core.measures.checks import require_overlap, require_shared_labels
-from reliability_core.measures.estimates import estimate
 from reliability_core.measures.intervals import Resampling
-from reliability_core.measures.registry import Panel
 from reliability_core.measures.result import group_codes
 from reliability_core.measures.weights import weight_name
 from reliability_core.ratings import Ratings
@@ -20,7 +15,6 @@ from reliability_core.reference.collapse import Reference, collapse
 from reliability_core.sheets.attach import attach
 from reliability_core.sheets.read import Source, read_ratings
 from reliability_core.validation.annotator_test import AltTest
-from reliability_core.validation.classification import RATES, label_rates
 from reliability_core.validation.result import Validation
 from reliability_core.wording import counted, listing, quoted
 
@@ -53,12 +47,12 @@ def validate_sample(
     """
     resampling = Resampling(interval, conf_level, bootstrap, seed)
     require_number("The margin", margin, 0, 1)
-    require_choice("weight for ordered scales", weight_name(weight), ("linear", "squared"))
+    weight = "linear" if weight_name(weight) == "linear" else "squared"
     names = [model] if isinstance(model, str) else list(model)
     if not names:
         raise InputError("No model is chosen. Name the coder to score (--model).")
     if not isinstance(source, Ratings):
-        reading = naming_coders(reading, names, humans, reference)
+        reading = _naming_coders(reading, names, humans, reference)
     ratings = read_ratings(source, **reading)
     if ratings.anonymous:
         raise InputError("Label counts do not say who gave which rating, so there is no model to score.")
@@ -77,11 +71,11 @@ def validate_sample(
     return result
 
 
-def naming_coders(
+def _naming_coders(
     reading: dict[str, Any], models: Sequence[str], humans: Names | None, reference: Any
 ) -> dict[str, Any]:
     """Reading options in which the named columns are coders, whatever they look like."""
-    named = [*models, *([humans] if isinstance(humans, str) else humans or ())]
+    named = [*models, *([humans] if isinstance(humans, str) else () if humans is None else humans)]
     named += [reference] if isinstance(reference, str) else []
     return {**reading, "known_coders": named}
 
@@ -128,7 +122,7 @@ def _with_reference(
     if reference is None:
         reference = collapse(ratings.select(humans), method, target)
     if not isinstance(reference, Reference):
-        sheet = read_ratings(reference)
+        sheet = reference if isinstance(reference, Ratings) else read_ratings(reference, **ratings.relabelled)
         if len(sheet.coders) > 1:
             raise InputError(
                 f"A reference sheet holds one coding, but this has {quoted(sheet.coders)}. Collapse it first."
@@ -158,55 +152,3 @@ def alt_test(
     return validate_sample(source, model=model, humans=humans, bootstrap=0, **reading).alt_test(
         epsilon=epsilon, scoring=scoring
     )
-
-
-def code_agreement(
-    llm_coded: Source,
-    human_coded: Source,
-    id_col: Names | None = None,
-    themes: Sequence[str] | None = None,
-    conf_level: float = 0.95,
-    *,
-    interval: str = "bayes",
-    bootstrap: int = 1000,
-    seed: int = 0,
-) -> pd.DataFrame:
-    """A row per yes/no theme: prevalences, agreement, kappa with its interval, and the LLM's precision, recall and F1.
-
-    Themes default to the yes/no columns that both sheets share.
-    """
-    resampling = Resampling(interval, conf_level, bootstrap, seed)
-    ratings = read_ratings({"human": human_coded, "llm": llm_coded}, id_col=id_col, columns=themes)
-    require_overlap(ratings)
-    rows = []
-    for name, item in ratings.items.items():
-        answers = yes_or_no(item.scale.labels)
-        if themes is not None and answers is None:
-            raise InputError(
-                f"The theme “{name}” holds {quoted(item.scale.labels)}. Code it as yes/no, 1/0 or TRUE/FALSE."
-            )
-        if answers is None or (themes is None and len(item.coders) < 2):
-            continue
-        panel = Panel(item.rescaled(labels=("no", "yes")), ("human", "llm"))
-        row: dict[str, Any] = {"theme": name, "n": panel.n_units}
-        if panel.n_units:
-            rates = label_rates(panel)
-            row["prevalence_human"], row["prevalence_llm"] = rates.sums[[3, 5]] / panel.n_units
-            row["agreement"] = rates.sums[:2].sum() / panel.n_units
-            row["kappa"], row["kappa_low"], row["kappa_high"] = estimate("cohen_kappa", [panel], resampling)[0]
-            row |= dict(zip(RATES, rates.parts[0, 1::2], strict=True))
-        rows.append(row)
-    if not rows:
-        raise InputError("The two sheets share no yes/no column. Give each theme the same column name in both.")
-    columns = [
-        "theme",
-        "n",
-        "prevalence_llm",
-        "prevalence_human",
-        "agreement",
-        "kappa",
-        "kappa_low",
-        "kappa_high",
-        *RATES,
-    ]
-    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(columns[2:], np.float64))

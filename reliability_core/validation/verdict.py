@@ -8,6 +8,7 @@ from reliability_core.wording import decimal
 
 MATCHES, FALLS_SHORT, UNKNOWN = "matches the humans", "falls short", "too little data to tell"
 FEWEST_UNITS = 30
+MORE_CODING = "Double-code more units."
 
 
 def rule(margin: float) -> str:
@@ -32,7 +33,7 @@ def judge(gap: float, lower: float, upper: float, human_alpha: float, n_units: i
     if n_units < FEWEST_UNITS:
         return UNKNOWN, f"Only {n_units} units have the model and two humans; a match takes {FEWEST_UNITS}."
     if lower <= -margin:
-        return UNKNOWN, f"It may be as much as {decimal(-lower)} below the humans. Double-code more units."
+        return UNKNOWN, f"It may be as much as {decimal(-lower)} below the humans. {MORE_CODING}"
     reason = (
         f"It is at most {decimal(-lower)} below the humans." if lower < 0 else "It is at least as good as the humans."
     )

@@ -56,6 +56,21 @@ def test_ten_decisions_survive_a_refresh_a_crash_and_another_browser(own_server,
     assert len(list(data_folder.glob("*/*/project.json"))) == before - 1
 
 
+def test_keys_work_after_a_tab_a_switch_and_a_note(visitor, write):
+    visitor.upload(write("codes.csv", wide(labels=("0", "1")).to_csv(index=False)))
+    visitor.go("Meeting")
+    visitor.tab("Decide")
+    visitor.press("ArrowRight")
+    assert "(2 of" in visitor.answer
+    visitor.flip("Hide the labels at first")
+    visitor.press("v")
+    assert "Given by" in visitor.text
+    visitor.fill("Note", "why")
+    visitor.press("0")
+    sheet = pd.read_csv(io.BytesIO(visitor.download("Reference sheet")))
+    assert sheet.query("source == 'decision'")[["human_label", "note"]].to_numpy().tolist() == [[0, "why"]]
+
+
 def test_a_hosted_server_writes_nothing_and_frees_idle_workspaces(own_server, visit, write, data_folder):
     server = own_server(STREAMLIT_SERVER_ALLOWED_HOSTS="127.0.0.1 class.example", INTERCODER_IDLE_MINUTES="0.2")
     visitor = visit(server.url)

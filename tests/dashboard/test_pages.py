@@ -130,6 +130,38 @@ def test_deciding_skipping_and_undoing(dashboard):
     assert dashboard.work.desk.save.read().decisions == (first, third)
 
 
+def test_a_note_waits_with_its_unit_and_a_decision_made_elsewhere_stands(dashboard):
+    dashboard.upload(codes=wide()).go("meeting").click("Start deciding").set("text_input", "Note", "hm")
+    assert dashboard.click("Next").click("Back").widget("text_input", "Note").value == "hm"
+    work = dashboard.work
+    work.update(work.project.decide(work.project.ratings.units[work.view["at"][1]], None, "mid"))
+    assert "had just been decided as “mid”" in dashboard.click("low").refusal
+    assert work.project.review.label.tolist() == ["mid"]
+
+
+def test_an_impossible_collapse_method_is_not_kept(dashboard):
+    assert (
+        "exactly two labels"
+        in dashboard.upload(codes=wide()).go("reference").set("segmented_control", "Collapse", "soft").refusal
+    )
+    assert not dashboard.go("report").refusal
+
+
+def test_after_removing_all_files_the_same_study_goes_on_and_another_starts_afresh(dashboard):
+    scores = wide(labels=("1", "2", "3"))
+    dashboard.upload(codes=scores).go("data", "Labels").set("selectbox", "Level", "ordinal")
+    dashboard.work.update(dashboard.work.project.decide("u001", None, "2").with_settings(weight="linear"))
+    project = dashboard.go("data", "Sheets").click("Remove this file").upload(corrected=scores[1:]).work.project
+    assert (project.ratings.item().scale.level, project.settings.weight, len(project.decisions)) == (
+        "ordinal",
+        "linear",
+        1,
+    )
+    project = dashboard.click("Remove this file").upload(other=long()).work.project
+    assert (project.settings.weight, project.decisions) == ("unweighted", ())
+    assert dashboard.work.set_aside[0].project.reference().n_decided == 1
+
+
 def test_two_sessions_share_nothing(dashboard):
     dashboard.upload(codes=wide())
     assert "nothing to analyse" in Dashboard().go("agreement").text

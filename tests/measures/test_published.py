@@ -129,3 +129,8 @@ def test_bands_at_their_edges():
         "reliable",
     ]
     assert NEUENDORF.name_of(0.9) == "high"
+
+
+def test_an_icc_with_a_negative_denominator_is_undefined():
+    scores = pd.DataFrame({"ana": [1, 5, 2, 4, 3], "luis": [5, 1, 4, 3, 3]})
+    assert np.isnan(estimate(rc.agreement(scores, level="interval"), "icc_2_k"))

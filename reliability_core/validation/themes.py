@@ -1,0 +1,68 @@
+"""``code_agreement``: a model against one human on yes/no themes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from reliability_core.errors import InputError
+from reliability_core.labels import name_key, yes_or_no
+from reliability_core.measures.checks import require_overlap
+from reliability_core.measures.estimates import estimate
+from reliability_core.measures.intervals import Resampling
+from reliability_core.measures.registry import Panel
+from reliability_core.sheets.options import ReadOptions
+from reliability_core.sheets.read import Reader, Source
+from reliability_core.sheets.vocabulary import LABEL_COLUMN
+from reliability_core.validation.classification import RATES, label_rates
+from reliability_core.wording import quoted
+
+COLUMNS = ["theme", "n", "prevalence_llm", "prevalence_human", "agreement", "kappa", "kappa_low", "kappa_high", *RATES]
+NOTHING_SHARED = "The two sheets share no yes/no column. Give each theme the same column name in both."
+
+
+def code_agreement(
+    llm_coded: Source,
+    human_coded: Source,
+    id_col: str | Sequence[str] | None = None,
+    themes: Sequence[str] | None = None,
+    conf_level: float = 0.95,
+    *,
+    interval: str = "bayes",
+    bootstrap: int = 1000,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """A row per yes/no theme: prevalences, agreement, kappa with its interval, and the LLM's precision, recall and F1.
+
+    Themes default to the yes/no columns that both sheets share.
+    """
+    resampling = Resampling(interval, conf_level, bootstrap, seed)
+    reader = Reader(ReadOptions.of({"id_col": id_col, "columns": themes}))
+    ratings = reader.read({"human": human_coded, "llm": llm_coded})
+    headers = [{name_key(name) for name in each.columns if name not in LABEL_COLUMN} for each in reader.readings]
+    if len(headers) == 2 and all(headers) and not headers[0] & headers[1]:
+        raise InputError(NOTHING_SHARED)
+    require_overlap(ratings)
+    rows = []
+    for name, item in ratings.items.items():
+        answers = yes_or_no(item.scale.labels)
+        humans_labels = [item.scale.labels[code] for code in np.flatnonzero(item.of_coders([0]).label_counts)]
+        if answers is None and (themes is not None or (len(item.coders) > 1 and yes_or_no(humans_labels))):
+            raise InputError(
+                f"The theme “{name}” holds {quoted(item.scale.labels)}. Code it as yes/no, 1/0 or TRUE/FALSE."
+            )
+        if answers is None or (themes is None and len(item.coders) < 2):
+            continue
+        panel = Panel(item.rescaled(labels=("no", "yes")), ("human", "llm"))
+        row: dict[str, Any] = {"theme": name, "n": panel.n_units}
+        if panel.n_units:
+            rates = label_rates(panel)
+            row["prevalence_human"], row["prevalence_llm"] = rates.sums[[3, 5]] / panel.n_units
+            row["agreement"] = rates.sums[:2].sum() / panel.n_units
+            row["kappa"], row["kappa_low"], row["kappa_high"] = estimate("cohen_kappa", [panel], resampling)[0]
+            row |= dict(zip(RATES, rates.parts[0, 1::2], strict=True))
+        rows.append(row)
+    if not rows:
+        raise InputError(NOTHING_SHARED)
+    return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(COLUMNS[2:], np.float64))
