@@ -1,9 +1,9 @@
 """Estimates with intervals, for any figure made of statistics."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -93,7 +93,7 @@ def infer(
     bounds: tuple[float, float] = (-1.0, 1.0),
     prior_share: float = 1.0,
     small_sample: bool = True,
-    n_rare: float | None = None,
+    n_rare: float | Array | None = None,
 ) -> Inference:
     """Estimate ``combine`` of the statistics, drawing the same units for all of them.
 
@@ -116,7 +116,7 @@ def infer(
         clusters = find_clusters(statistics, resampling.groups, resampling.seed)
         draws = _draw(statistics, clusters, combine, resampling, prior_share)
         z = _bootstrap_z(resampling, clusters.counts.sum(), n_rare)
-        ends = np.tile([[-z], [z]], len(estimate))
+        ends = np.outer([-1, 1], np.broadcast_to(z, len(estimate)))
         if resampling.interval == "bca":
             ends = _accelerated(ends, estimate, draws, *influences(statistics, combine, resampling.groups))
         lower, upper = _quantiles(draws, np.vectorize(NORMAL.cdf)(ends))
@@ -158,7 +158,7 @@ def _draw(
     return np.concatenate(figures)
 
 
-def _bootstrap_z(resampling: Resampling, n_drawn: float, n_rare: float | None) -> float:
+def _bootstrap_z(resampling: Resampling, n_drawn: float, n_rare: float | Array | None) -> Any:
     """The normal quantile at which to read the draws.
 
     Few units make the draws' spread both noisy and short, which an expanded quantile allows for (Hesterberg, 2015).
@@ -166,14 +166,14 @@ def _bootstrap_z(resampling: Resampling, n_drawn: float, n_rare: float | None) -
     """
     if resampling.groups is None and resampling.interval != "bayes":
         return resampling.z
-    degrees = n_drawn - 1 if resampling.groups is not None or n_rare is None else n_rare**2 + 8
+    degrees = n_drawn - 1 if resampling.groups is not None or n_rare is None else np.square(n_rare, dtype=float) + 8
     shortfall = 2 if resampling.interval == "bayes" else 1
-    return _student(resampling, degrees) * math.sqrt(1 + shortfall / max(degrees, 1))
+    return _student(resampling, degrees) * np.sqrt(1 + shortfall / np.maximum(degrees, 1))
 
 
-def _student(resampling: Resampling, degrees: float) -> float:
+def _student(resampling: Resampling, degrees: Any) -> Any:
     z = resampling.z
-    if degrees >= 8:  # Fisher's series, which spares small studies the slow import
+    if np.min(degrees) >= 8:  # Fisher's series, which spares small studies the slow import
         return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)
     from scipy.special import stdtrit
 

@@ -10,18 +10,19 @@ from reliability_core.arrays import Array, dense, is_used
 from reliability_core.errors import InputError, require_number
 from reliability_core.labels import numbers
 from reliability_core.measures.advice import recommend
+from reliability_core.measures.clusters import MOST_CLUSTERS
 from reliability_core.measures.intervals import Resampling, infer
 from reliability_core.measures.registry import METRICS, Panel
 from reliability_core.measures.result import Agreement
-from reliability_core.measures.statistic import Statistic, pooled
+from reliability_core.measures.statistic import Statistic, one_minus_ratio, only, pooled
 from reliability_core.planning.simulate import nominal_table, ratings_of_table
 from reliability_core.sheets.read import read_ratings
 from reliability_core.wording import names_in, percent
 
 SIZES = np.array([10, 20, 35, 60, 100, 170, 300, 550, 1000, 2200, 5000])
-STUDIES, DRAWS, POPULATION = 240, 400, 200_000
+STUDIES, DRAWS, POPULATION_RATINGS = 240, 400, 400_000
 FEWEST_POSITIVES = 10
-MOST_PATTERNS = 150
+MOST_PATTERNS, MOST_SUMS = 150, 160  # of a study, and of a batch of studies
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,10 @@ class Plan:
         if threshold >= self.expected:
             return None
         shortfall = self.expected - np.quantile(np.nan_to_num(self.lower, nan=-1), 1 - chance, axis=1)
-        return _first_size(-np.log(np.maximum(shortfall, 1e-9)), -np.log(self.expected - threshold))
+        # The shortfall shrinks about as the root of n, so neighbouring sizes can steady each other's simulation.
+        scaled = np.log(np.maximum(shortfall, 1e-9) * np.sqrt(SIZES))
+        steadied = np.convolve(np.pad(scaled, 1, "edge"), np.ones(3) / 3, "valid")
+        return _first_size(np.log(SIZES) / 2 - steadied, -np.log(self.expected - threshold))
 
     def warning(self, n_units: int) -> str:
         label, share = min(self.shares.items(), key=lambda entry: entry[1])
@@ -94,7 +98,7 @@ def plan_study(
         shares = numbers(names_in(shares.replace("%", ""))).tolist() if isinstance(shares, str) else list(shares)
         if not 2 <= len(shares) <= 30 or not all(0 < share < np.inf for share in shares):
             raise InputError("Give the shares of 2 to 30 labels, each above zero, such as 80, 20.")
-        table = nominal_table(POPULATION, n_coders, shares, agreement, rng)
+        table = nominal_table(POPULATION_RATINGS // n_coders, n_coders, shares, agreement, rng)
         ratings = ratings_of_table(table, [f"label {number + 1}" for number in range(len(shares))])
         panel, metric = Panel(ratings.item(), ratings.coders), recommend(n_coders, "nominal")[0]
         label_shares = np.divide(shares, sum(shares))
@@ -106,28 +110,54 @@ def plan_study(
     population = panel.statistic(metric)
     if pilot is not None:
         agreement = float(pooled([population.parts])[0, 0])
-    rare_units = np.unique(panel.item.unit[panel.item.label != panel.item.label_counts.argmax()])
-    is_rare = is_used(population.pattern_of_unit[np.isin(population.units, rare_units)], len(population.counts))
-    ends = np.array(
-        [[_interval(population, is_rare, n, metric, conf_level, rng) for _ in range(STUDIES)] for n in SIZES]
-    )
+    rated = panel.item
+    has_rare_label = is_used(rated.unit[rated.label != rated.label_counts.argmax()], len(rated.ratings_per_unit))
+    is_rare = is_used(population.pattern_of_unit[has_rare_label[population.units]], len(population.counts))
+    lower, upper = np.stack([_intervals(population, is_rare, n, metric, conf_level, rng) for n in SIZES], axis=1)
     named = {label: share for label, share in zip(panel.scale.labels, label_shares, strict=True) if share}
-    return Plan(
-        metric, agreement, {"any score": 1.0} if panel.scale.is_continuous else named, ends[..., 0], ends[..., 1]
-    )
+    return Plan(metric, agreement, {"any score": 1.0} if panel.scale.is_continuous else named, lower, upper)
 
 
-def _interval(
+def _intervals(
     population: Statistic, is_rare: Array, n: int, metric: str, conf_level: float, rng: np.random.Generator
-) -> tuple[float, float]:
-    counts: Array = rng.multinomial(n, population.counts / population.counts.sum())
-    drawn, n_rare = np.flatnonzero(counts), counts[is_rare].sum()
-    observed, counts = dense(population.observed[drawn]), counts[drawn].astype(float)
-    if len(drawn) > MOST_PATTERNS:  # blocks of units, as the engine itself uses past its own, larger, limit
-        units = rng.permutation(np.repeat(np.arange(len(drawn)), counts.astype(int)))
-        observed = np.add.reduceat(observed[units], np.arange(MOST_PATTERNS) * n // MOST_PATTERNS)
-        counts = np.ones(MOST_PATTERNS)
-    features = np.vstack([observed, dense(population.features[len(population.counts) :])])
-    study = replace(population, features=features, counts=counts)
-    resampling = Resampling("bayes", conf_level, DRAWS, int(rng.integers(2**31)))
-    return infer([study], pooled, resampling, (METRICS[metric].lowest, 1), n_rare=n_rare)[0][1:]
+) -> Array:
+    """(2, studies): the ends for studies of ``n`` units each, worked out side by side in batches."""
+    shares = population.counts / population.counts.sum()
+    at_once = max(
+        1, min(MOST_CLUSTERS // min(len(shares), n, MOST_PATTERNS), MOST_SUMS // population.features.shape[1])
+    )
+    ends = []
+    for start in range(0, STUDIES, at_once):
+        drawn = rng.multinomial(n, shares, min(at_once, STUDIES - start))
+        resampling = Resampling("bayes", conf_level, DRAWS, int(rng.integers(2**31)))
+        studies = _side_by_side(population, [_study(population, counts, rng) for counts in drawn])
+        result = infer([studies], only, resampling, (METRICS[metric].lowest, 1), n_rare=drawn @ is_rare)
+        ends.append([result.lower, result.upper])
+    return np.concatenate(ends, axis=1)
+
+
+def _study(population: Statistic, counts: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+    """The features and counts of one study's patterns."""
+    present = np.flatnonzero(counts)
+    features = dense(population.observed[present])
+    if len(present) <= MOST_PATTERNS:
+        return features, counts[present]
+    # Blocks of units, as the engine itself uses past its own, larger, limit.
+    units = rng.permutation(np.repeat(np.arange(len(present)), counts[present]))
+    starts = np.arange(MOST_PATTERNS) * len(units) // MOST_PATTERNS
+    return np.add.reduceat(features[units], starts), np.ones(MOST_PATTERNS)
+
+
+def _side_by_side(population: Statistic, studies: list[tuple[Array, Array]]) -> Statistic:
+    """One statistic with a figure for each study. They share the draws of the prior."""
+    width, counts = population.features.shape[1], np.concatenate([own for _, own in studies], dtype=float)
+    observed = np.zeros((len(counts), len(studies), width))
+    owner = np.repeat(np.arange(len(studies)), [len(own) for _, own in studies])
+    observed[np.arange(len(counts)), owner] = np.vstack([features for features, _ in studies])
+    pseudo = np.tile(dense(population.features[len(population.counts) :]), len(studies))
+
+    def compute(sums: Array) -> Array:
+        return one_minus_ratio(population.compute(sums.reshape(-1, width))).reshape(len(sums), -1)
+
+    features = np.vstack([observed.reshape(len(counts), -1), pseudo])
+    return replace(population, features=features, compute=compute, counts=counts)
