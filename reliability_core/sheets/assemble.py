@@ -21,6 +21,7 @@ from reliability_core.sheets.roles import Reading
 from reliability_core.sheets.runs import Roster, Run, runs_of
 from reliability_core.sheets.several import spread_labels
 from reliability_core.sheets.spelling import spell_labels, where_written
+from reliability_core.sheets.strays import require_files_belong
 from reliability_core.sheets.ticks import fill_in_ticks
 from reliability_core.wording import counted, quoted, rows_phrase
 
@@ -38,6 +39,7 @@ def assemble(readings: list[Reading], codebook: Codebook, options: ReadOptions) 
     require_within(origin, len(coders.names), MAX_CODERS, "coders")
     n_ratings = sum(run.cells.counts[~run.cells.missing_texts].sum() for runs in by_item.values() for run in runs)
     require_within(origin, n_ratings, MAX_RATINGS, "ratings")
+    require_files_belong([run for runs in by_item.values() for run in runs], len(units))
 
     roles = _roles(coders.names, readings, options)
     models = {code for code, name in enumerate(coders.names) if name in roles["models"]}
@@ -187,6 +189,7 @@ def _context(readings: list[Reading], unit_codes: list[Array], n_units: int) -> 
     """Each unit's first value in every context column, and the column that holds the coded text."""
     context: dict[str, pd.Series] = {}
     names, text_likeness = Roster(), {}
+    text_of_item: dict[str | None, str] = {}
     for reading, unit in zip(readings, unit_codes, strict=True):
         sheet = reading.sheet
         for header in [*reading.context, *(reading.id_col if len(reading.id_col) > 1 else [])]:
@@ -202,4 +205,10 @@ def _context(readings: list[Reading], unit_codes: list[Array], n_units: int) -> 
             is_passage = profile.is_prose and header not in vocabulary.CONTEXT and header not in reading.id_col
             if header in vocabulary.TEXT or is_passage:
                 text_likeness[name] = (header in vocabulary.TEXT) + profile.is_prose
+                text_of_item.setdefault(reading.item, name)
+    if None not in text_of_item and len(set(text_of_item.values())) > 1 and "text" not in context:
+        # Each item has its own passage, as the questions of a survey do, so a unit's text is all of them.
+        parts = [(f"{item}: " + context[name] + "\n\n").fillna("") for item, name in text_of_item.items()]
+        context["text"] = sum(parts[1:], parts[0]).str.strip().replace("", None)
+        return pd.DataFrame(context), "text"
     return pd.DataFrame(context), max(text_likeness, key=text_likeness.__getitem__, default=None)

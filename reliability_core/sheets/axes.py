@@ -1,6 +1,7 @@
 """Ratings often come as a grid: files by columns, or the two halves of column names. Which side is the coders?"""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +13,11 @@ from reliability_core.sheets.ids import loose_ids, row_ids
 from reliability_core.sheets.roles import Reading
 
 SAMPLED_ROWS, SAMPLED_NAMES = 400, 10
+# The last three cut names that are run together: R1|Q1, cost|Ana and clarity|1.
+SEPARATORS = (
+    *(" / ", r"[:|]\s*", r"_+", r"\.", r"\s*-\s*", r"\s+"),
+    *(r"(?<=\d)(?=[^\W\d_])", r"(?<=[a-z])(?=[A-Z])", r"(?<=[^\W\d_])(?=\d)"),
+)
 # For each (first name, second name): the ids and the cells of some rows.
 Grid = dict[tuple[str, str], tuple[Sequence[object], Sequence[str]]]
 
@@ -68,15 +74,17 @@ def split_names(names: Sequence[str]) -> dict[str, tuple[str, str]] | None:
     best: dict[str, tuple[str, str]] = {}
     if not 4 <= len(names) <= 5000:
         return None
-    for separator in (" / ", r"[:|]\s*", r"_+", r"\.", r"\s*-\s*", r"\s+"):
+    for separator in SEPARATORS:
         cuts = {
             name: [(name[: m.start()], name[m.end() :]) for m in re.finditer(separator, name) if m.start() > 0]
             for name in names
         }
-        firsts, seconds = (
-            pd.Series([name_key(cut[side]) for each in cuts.values() for cut in each]) for side in (0, 1)
-        )
-        n_first, n_second = firsts.value_counts(), seconds.value_counts()
+        # Beside cost_2 or cost.1, plain cost is the first of the series.
+        numbered = [cut for each in cuts.values() for cut in each if cut[1].isdigit()]
+        first_number = "0" if any(number == "1" for _, number in numbered) else "1"
+        for stem in {stem for stem, _ in numbered} & cuts.keys():
+            cuts[stem] = [(stem, first_number)]
+        n_first, n_second = (Counter(name_key(cut[side]) for each in cuts.values() for cut in each) for side in (0, 1))
         halves = {}
         for name, each in cuts.items():
             shared = [cut for cut in each if min(n_first[name_key(cut[0])], n_second[name_key(cut[1])]) > 1 and cut[1]]

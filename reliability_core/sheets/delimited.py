@@ -53,7 +53,25 @@ def read_delimited(name: str, data: bytes, encoding: str | None, delimiter: str 
             f"“{name}”, row {len(table)}: a quotation mark opens a cell and is never closed, so the rest of the file "
             "would fall into that cell. Close or remove it."
         )
+    if len(table) < n_lines - 1:
+        _refuse_swallowed_rows(table)
     return table
+
+
+def _refuse_swallowed_rows(table: Table) -> None:
+    """Between two stray quotation marks, whole rows fall into one cell, each with its delimiters."""
+    mark = re.escape(table.delimiter) + ("(?! )" if table.delimiter == "," else "")
+    per_row = table.usual_fields - 1
+    for column in table.columns if per_row > 1 and table.delimiter != " " else ():
+        breaks = pc.count_substring(column.texts, "\n").to_numpy()
+        marks = pc.count_substring(column.texts, table.delimiter).to_numpy()
+        for code in np.flatnonzero((breaks > 1) & (marks >= (breaks - 1) * per_row))[:1000]:
+            lines = column.texts[code].as_py().split("\n")[1:-1]
+            if all(len(re.findall(mark, line)) == per_row for line in lines):
+                raise InputError(
+                    f"“{table.name}”, row {np.argmax(column.codes == code) + 1}: a quotation mark opens a cell that "
+                    f"takes in the next {breaks[code]:,} rows. Close or remove it."
+                )
 
 
 def _delimiter(name: str, sample: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from string import ascii_uppercase
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,6 +14,7 @@ from reliability_core.errors import InputError, Remedy
 from reliability_core.labels import MISSING, label_keys, name_key, numbers, yes_or_no
 from reliability_core.ratings import LogEntry
 from reliability_core.sheets import vocabulary
+from reliability_core.sheets.derived import totals_row
 from reliability_core.sheets.profile import Profile
 from reliability_core.sheets.table import Column, Table
 from reliability_core.wording import counted, quoted, rows_phrase
@@ -83,6 +85,9 @@ def find_sheet(table: Table, header_row: int | None, always_headed: bool = False
     sheet.rows = body + 1
     unbroken = len(body) and body[-1] - body[0] + 1 == len(body)
     _name_columns(sheet, names, slice(body[0], body[-1] + 1) if unbroken else body)
+    if not always_headed and (total := totals_row(list(sheet.columns.values()))) is not None:
+        sheet.note(f"Left out {rows_phrase(sheet.rows[total:])}: the sums or means of the rows above.")
+        sheet.keep_rows(np.arange(total))
     return sheet
 
 
@@ -125,7 +130,15 @@ def _first_table_row(rows: list[Row], numbers_: Array) -> int:
     used = sum(map(any, zip(*rows, strict=True)))
     for at, row in enumerate(rows[:20]):
         is_widest_yet = _width(row) >= max([2, *map(_width, rows[:at])])
-        if is_widest_yet and any(cell in vocabulary.ID and not re.search(r"[\d:]", cell) for cell in row):
+        is_in_title = any(
+            numbers_[below] > numbers_[below - 1] + 1 and _width(rows[below]) > max(map(_width, rows[:below]))
+            for below in range(at + 1, min(at + 5, len(rows)))
+        )
+        if (
+            is_widest_yet
+            and not (is_in_title and _width(row) == 2)
+            and any(cell in vocabulary.ID and not re.search(r"[\d:]", cell) for cell in row)
+        ):
             return at
     for at, row in enumerate(rows[:-1]):
         is_caption = any(cell.endswith(":") for cell in row[:1]) or row[0].startswith(("# ", "sep="))
@@ -143,7 +156,7 @@ def _stands_above_names(rows: list[Row]) -> bool:
     """A title that a comma has split starts at the left, and the first wider row below it holds names."""
     width = _width(rows[0])
     at = next((at for at, row in enumerate(rows[:6]) if _width(row) > width), None)
-    if at is None or not all(rows[0][:width]) or len(rows) < at + 3:
+    if at is None or not rows[0][0] or len(rows) < at + 3:
         return False
     seen, names = {cell for row in rows[at + 1 :] for cell in row}, [cell for cell in rows[at] if cell]
     return not seen & set(names) and bool(np.isnan(numbers(names)).all()) and not _repeats(rows[at])
@@ -164,8 +177,12 @@ def _is_data(sheet: Sheet, row: Row, below: list[Row]) -> bool:
     if not below or not _resembles(row, below):
         return False
     cells = [cell for cell in row if cell]
+    under = [cell for other in below for cell in other if cell not in MISSING]
+    if len(below) >= 8 and np.isfinite(numbers(cells)).all() and np.isnan(numbers(under)).all():
+        return False  # numbered coders above labels in words
     is_sequence = cells in ([str(n + start) for n in range(len(cells))] for start in (0, 1))
-    if len(cells) > 2 and is_sequence or (len(cells) > 1 and cells == row[1:] and is_sequence):
+    is_lettered = len(cells) > 1 and cells == list(ascii_uppercase[: len(cells)])
+    if len(cells) > 2 and is_sequence or (len(cells) > 1 and cells == row[1:] and is_sequence) or is_lettered:
         raise InputError(
             f"“{sheet.name}” starts with {quoted(cells)}, which may be ratings or the names of the coders. "
             "Say which with --header-row (0 if there is no header).",
@@ -181,7 +198,8 @@ def _is_data(sheet: Sheet, row: Row, below: list[Row]) -> bool:
 def _continues_header(upper: Row, lower: Row, below: list[Row]) -> bool:
     """A second header row has no id, and holds names that do not come back as ratings."""
     first = next(index for index in range(len(upper)) if upper[index] or any(row[index] for row in below))
-    if lower[first] not in ("", upper[first]) or not all(row[first] for row in below[:5]):
+    is_under_groups = _repeats(lower) and all(lower) and 2 * _width(upper) <= len(upper)
+    if (lower[first] not in ("", upper[first]) and not is_under_groups) or not all(row[first] for row in below[:5]):
         return False
     names = [cell for cell, above in zip(lower, upper, strict=True) if cell and cell != above]
     seen = {cell for row in below for cell in row}
@@ -220,8 +238,12 @@ def _aligned(sheet: Sheet, names: Row, body: Array) -> Row:
 
 
 def _without_rule(sheet: Sheet, body: Array) -> Array:
-    """A line of dashes or of units, such as (1-5), right under the header."""
+    """A line of dashes or of units, such as (1-5), right under the header, or Qualtrics' extra header rows."""
     rows = sheet.table.rows(body[:ROWS_SEARCHED])
+    for at, row in enumerate(rows[:2]):
+        if row[0].startswith('{"ImportId"'):
+            sheet.note(f"Left out {rows_phrase(body[: at + 1] + 1)}, where Qualtrics describes the columns.")
+            return body[at + 1 :]
     if not sheet.header_row or len(rows) < 3 or not all(map(RULE_OR_UNIT.fullmatch, filter(None, rows[0]))):
         return body
     first = next(index for index, cell in enumerate(rows[0]) if cell)

@@ -47,6 +47,42 @@ def loose_ids(texts: Texts) -> Texts:
     return pc.replace_substring_regex(pc.utf8_lower(pc.utf8_normalize(texts, "NFD")), r"(^|\| )0+(\d)", r"\1\2")
 
 
+def prefer_shared_ids(readings: Sequence[Reading]) -> None:
+    """A running number is not the id where another column names the same units in other rows of each sheet."""
+    if len(readings) < 2 or any(len(r.id_col) != 1 or r.options.id_col or r.options.by_position for r in readings):
+        return
+    if not all(reading.sheet.profiles[reading.id_col[0]].is_counter for reading in readings):
+        return
+    for name in readings[0].sheet.columns:
+        own = [reading.sheet.find(name) or "" for reading in readings]
+        pairs = list(zip(readings, own, strict=True))
+        if all(column and _may_name_units(reading, column) for reading, column in pairs) and _conflict(pairs):
+            for reading, column in pairs:
+                reading.sheet.note(f"Matched rows by “{column}”, as “{reading.id_col[0]}” only counts them.")
+                reading.id_col, reading.columns = [column], [each for each in reading.columns if each != column]
+            return
+
+
+def _may_name_units(reading: Reading, name: str) -> bool:
+    profile = reading.sheet.profiles[name]
+    if name in reading.keys or name in reading.probabilities or not profile.is_unique or len(profile.column) < 4:
+        return False
+    # Ranks are all distinct too, and so are scores.
+    is_score = profile.is_numeric and ((profile.numbers % 1).any() or profile.span[1] <= len(profile.column))
+    return not is_score and len(set(reading.columns) - {name}) > 0
+
+
+def _conflict(columns: list[tuple[Reading, str]]) -> bool:
+    """Whether the sheets hold mostly the same values, and some sheet gives many of them other numbers."""
+    first, *others = (
+        dict(zip(r.sheet.columns[name].cells(), r.sheet.columns[r.id_col[0]].cells(), strict=True))
+        for r, name in columns[:6]
+    )
+    shared = [first.keys() & other.keys() for other in others]
+    moved = [sum(first[key] != other[key] for key in keys) for keys, other in zip(shared, others, strict=True)]
+    return any(2 * len(keys) > len(first) and n > len(keys) / 10 for keys, n in zip(shared, moved, strict=True))
+
+
 def drop_rows_without_keys(reading: Reading) -> None:
     sheet = reading.sheet
     for name in [*reading.id_col[:1], *filter(None, [reading.coder_col, reading.item_col])]:
@@ -109,6 +145,8 @@ def match_units(readings: Sequence[Reading]) -> tuple[pd.Index, list[Array]]:
     """The ids of all units, and each sheet's rows as codes into them."""
     _require_ids(readings)
     columns = [row_ids(r.sheet, () if r.options.by_position else r.id_col) for r in readings]
+    if len(columns) == 1 and readings[0].coder_col:
+        columns = [_matched_across_coders(readings[0], columns[0])]
     if len(columns) == 1 and (not readings[0].id_col or columns[0].counts.all()):
         return _index(columns[0].texts), [columns[0].codes]
     used = [np.flatnonzero(column.counts) for column in columns]
@@ -131,6 +169,27 @@ def match_units(readings: Sequence[Reading]) -> tuple[pd.Index, list[Array]]:
         codes.append(recode[column.codes])
         start += len(in_use)
     return _index(texts), codes
+
+
+def _matched_across_coders(reading: Reading, ids: Column) -> Column:
+    """Within one sheet too, 7 is 007 and D1 is d1, unless one coder has both."""
+    coders = reading.sheet.columns[str(reading.coder_col)]
+    if ids.counts.min(initial=len(ids)) == ids.counts.max(initial=0) >= len(coders.texts):
+        return ids
+    lower = pc.utf8_lower(ids.texts)
+    if lower.equals(ids.texts) and not pc.any(pc.starts_with(lower, "0")).as_py():
+        return ids
+    loose = pc.dictionary_encode(loose_ids(ids.texts))
+    if len(loose.dictionary) == len(ids.texts):
+        return ids
+    group = to_numpy(loose.indices)
+    held = pd.DataFrame({"coder": coders.codes, "id": ids.codes, "group": group[ids.codes]}).drop_duplicates()
+    told_apart = np.isin(group, held.group[held.duplicated(["coder", "group"])])
+    shown = np.where(told_apart, np.arange(len(group)), np.unique(group, return_index=True)[1][group])
+    if len(moved := np.flatnonzero(shown != np.arange(len(group)))):
+        example = f"“{ids.texts[moved[0]]}” and “{ids.texts[shown[moved[0]]]}”"
+        reading.sheet.note(f"Matched {counted(len(moved), 'id')} written differently, such as {example}.")
+    return Column.coded(ids.codes, ids.texts.take(shown))
 
 
 def _index(ids: Texts) -> pd.Index:

@@ -1,7 +1,6 @@
-"""Settle what each sheet's rating columns stand for, and name the coder or item that a whole sheet holds."""
+"""Settle what each sheet's rating columns stand for."""
 
-from collections import Counter, defaultdict
-from pathlib import PurePosixPath
+from collections import Counter
 
 import numpy as np
 
@@ -17,15 +16,19 @@ from reliability_core.sheets.axes import (
     sample_of,
     split_names,
 )
-from reliability_core.sheets.ids import row_ids
-from reliability_core.sheets.rating_columns import keep_coder_columns, keep_item_columns
+from reliability_core.sheets.coder_columns import keep_coder_columns
+from reliability_core.sheets.ids import prefer_shared_ids
+from reliability_core.sheets.naming import are_batches, item_names, name_coders, name_items
+from reliability_core.sheets.rating_columns import keep_item_columns
 from reliability_core.sheets.roles import Reading
 from reliability_core.wording import quoted
 
 
 def settle_layouts(readings: list[Reading]) -> None:
     _share_id_columns(readings)
+    prefer_shared_ids(readings)
     for reading in readings:
+        _settle_model_column(reading)
         if reading.crossed_col:
             _settle_crossed_column(reading)
         if reading.layout is None:
@@ -36,7 +39,7 @@ def settle_layouts(readings: list[Reading]) -> None:
     alike = [reading for reading in open_ if any(name_key(name) in shared for name in reading.columns)]
     if len(alike) > 1:
         _settle_alike(alike)
-    items_elsewhere = {name_key(name) for reading in readings for name in _item_names(reading)}
+    items_elsewhere = {name_key(name) for reading in readings for name in item_names(reading)}
     for reading in open_:
         if reading.layout is None:
             keys = set(map(name_key, reading.columns))
@@ -46,14 +49,8 @@ def settle_layouts(readings: list[Reading]) -> None:
         if reading.layout == "wide":
             keep_coder_columns(reading)
     keep_item_columns([reading for reading in readings if reading.layout in ("long", "sheets", "applied")])
-    _name_coders([reading for reading in readings if reading.layout in ("sheets", "applied") and not reading.coder_col])
-    _name_items(readings)
-
-
-def _item_names(reading: Reading) -> list[str]:
-    if reading.item_col:
-        return reading.sheet.profiles[reading.item_col].texts
-    return reading.columns if reading.layout in ("long", "sheets") else []
+    name_coders([reading for reading in readings if reading.layout in ("sheets", "applied") and not reading.coder_col])
+    name_items(readings)
 
 
 def _share_id_columns(readings: list[Reading]) -> None:
@@ -73,28 +70,56 @@ def _evident_layout(reading: Reading, alone: bool) -> str | None:
     if reading.coder or reading.is_reference_sheet or reading.options.label_col:
         return "sheets"
     named_items = set(map(name_key, reading.options.items or ())) & set(map(name_key, reading.columns))
+    if len(reading.columns) == 1 and name_key(reading.columns[0]) in map(name_key, reading.options.named_coders):
+        return "wide"
     if len(reading.columns) == 1 or named_items:
         return "sheets"
     return _wide_or_compound(reading) if alone else None
 
 
+def _side_of_column(reading: Reading, column: str) -> int | None:
+    """0 where the column's values are the coders, 1 where the rating columns are."""
+    values = reading.sheet.profiles[column].texts
+    cells = np.array(reading.sheet.columns[column].cells(slice(50 * SAMPLED_ROWS)), object)
+    grid: Grid = {
+        (value, name): sample_of(reading, name, np.flatnonzero(cells == value))
+        for value in values[:SAMPLED_NAMES]
+        for name in reading.columns[:SAMPLED_NAMES]
+    }
+    return coder_side_by_agreement(grid)
+
+
+def _settle_model_column(reading: Reading) -> None:
+    """Where the rating columns agree and the models do not, the models were rated, so they are part of the unit."""
+    column, options = reading.coder_col, reading.options
+    if not column or column not in vocabulary.MODEL_NAME or options.coder_col or options.layout or options.id_col:
+        return
+    if reading.id_col and len(reading.columns) > 1 and not reading.item_col and _side_of_column(reading, column) == 1:
+        reading.coder_col, reading.id_col = None, [*reading.id_col, column]
+
+
 def _settle_crossed_column(reading: Reading) -> None:
     column, reading.crossed_col = str(reading.crossed_col), None
     sheet, options = reading.sheet, reading.options
-    values = sheet.profiles[column].texts
+    values, is_number = sheet.profiles[column].texts, sheet.profiles[column].is_numeric
     side: int | None
     if reading.coder_col or reading.coder or options.layout in ("wide", "sheets") or options.coder_col == "":
         side = 1
-    elif reading.item_col or options.layout == "long" or len(reading.columns) == 1:
+    elif reading.item_col or options.layout == "long" or (len(reading.columns) == 1 and not is_number):
         side = 0
+    elif len(reading.columns) == 1:
+        side = None
     elif (side := coder_side_by_names(values, reading.columns, options.named_coders)) is None:
-        cells = np.array(sheet.columns[column].cells(slice(50 * SAMPLED_ROWS)), object)
-        grid: Grid = {
-            (value, name): sample_of(reading, name, np.flatnonzero(cells == value))
-            for value in values[:SAMPLED_NAMES]
-            for name in reading.columns[:SAMPLED_NAMES]
-        }
-        side = coder_side_by_agreement(grid)
+        side = _side_of_column(reading, column)
+    if side is None and is_number:
+        raise InputError(
+            f"“{sheet.name}”: the column “{column}” ({quoted(values, 3)}) may number the coders, or the parts of a "
+            "unit. Say which with --coder-col or --id.",
+            [
+                Remedy(f"“{column}” names the coders", {"coder_col": column}, sheet.name),
+                Remedy(f"“{column}” is part of the id", {"id_col": [*reading.id_col, column]}, sheet.name),
+            ],
+        )
     if side is None:
         raise InputError(
             f"“{sheet.name}”: the column “{column}” ({quoted(values, 3)}) may name coders or items. "
@@ -106,7 +131,7 @@ def _settle_crossed_column(reading: Reading) -> None:
         )
     if side == 0:
         reading.coder_col = column
-    elif reading.item_col or options.item_col == "":
+    elif reading.item_col or options.item_col == "" or is_number:
         reading.id_col.append(column)
     else:
         reading.item_col = column
@@ -118,6 +143,9 @@ def _wide_or_compound(reading: Reading) -> str:
     if not halves or reading.item_col or asked & set(map(name_key, reading.columns)):
         return "wide"
     firsts, seconds = (list(dict.fromkeys(cut[side] for cut in halves.values())) for side in (0, 1))
+    is_run_together = any(name in (first, first + second) for name, (first, second) in halves.items())
+    if is_run_together and all(map(str.isdigit, seconds)) and any(name in vocabulary.CODER_NAME for name in firsts):
+        return "wide"
     side = coder_side_by_names(firsts, seconds, reading.options.named_coders)
     # human_1, human_2, gpt_1, gpt_2 may well be four coders.
     if side is None or any(char.isdigit() for name in (firsts, seconds)[1 - side] for char in name[-1:]):
@@ -125,6 +153,8 @@ def _wide_or_compound(reading: Reading) -> str:
         sampled = {name: cut for name, cut in halves.items() if cut[0] in firsts[:6] and cut[1] in seconds[:6]}
         grid: Grid = {cut: sample_of(reading, name) for name, cut in sampled.items()}
         side = side if is_named else coder_side_by_agreement(grid)
+    if side is None and is_run_together and max(map(len, firsts + seconds)) < 3:
+        return "wide"  # A1, A2, B1 and B2 say too little to raise the question
     if side is None:
         name = reading.sheet.name
         raise InputError(
@@ -147,6 +177,9 @@ def _settle_alike(readings: list[Reading]) -> None:
     side = coder_side_by_names(titles, columns, readings[0].options.named_coders)
     if side is None and any(name in vocabulary.LABEL_COLUMN for name in columns):
         side = 0
+    is_series = len({vocabulary.words(title).rpartition(" ")[0] for title in titles}) == 1
+    if side is None and is_series and all(title in vocabulary.BATCH for title in titles) and are_batches(readings):
+        side = 1
     if side is None:
         grid: Grid = {
             (reading.sheet.name, name_key(name)): sample_of(reading, name)
@@ -167,57 +200,3 @@ def _settle_alike(readings: list[Reading]) -> None:
         )
     for reading in readings:
         reading.layout = ("sheets", "wide")[side]
-
-
-def _name_coders(readings: list[Reading]) -> None:
-    """A coder's sheet is named after its file; after its worksheet where a workbook holds several coders."""
-    by_file = defaultdict(list)
-    for reading in readings:
-        by_file[reading.sheet.table.file].append(reading)
-    stems = Counter(name_key(own[0].sheet.table.stem) for own in by_file.values())
-    recurring = Counter(name_key(reading.sheet.table.worksheet) for reading in readings)
-    for file, own in by_file.items():
-        stem = own[0].sheet.table.stem
-        if stems[name_key(stem)] > 1:
-            folder = PurePosixPath(file).parent.name
-            stem = folder if folder and sum(folder in other.split("/") for other in by_file) == 1 else file
-        titles = [reading.sheet.table.worksheet for reading in own]
-        are_items = all(recurring[name_key(title)] > 1 for title in titles) or len(own) == 1
-        are_items = are_items and not (len(own) > 1 and coder_side_by_names(titles, [stem]) == 0)
-        for reading, title in zip(own, titles, strict=True):
-            reading.coder = reading.coder or (stem if are_items else title)
-            is_one_item = len(reading.columns) == 1 and not reading.item_col
-            if is_one_item and len(own) > 1 and (are_items or recurring[name_key(title)] > 1):
-                reading.item = reading.item or (title if are_items else stem)
-
-
-def _name_items(readings: list[Reading]) -> None:
-    """Wide sheets with the same coders and units are different items; other single-item sheets share theirs."""
-    wide = [r for r in readings if r.layout in ("wide", "counts", "crosstab") and not r.item_col and not r.item]
-    coders = Counter(name_key(name) for reading in wide for name in reading.columns)
-    if len(wide) > 1 and max(coders.values(), default=0) > 1 and not _are_batches(wide):
-        one_file = len({reading.sheet.table.file for reading in wide}) == 1
-        for reading in wide:
-            table = reading.sheet.table
-            reading.item = table.worksheet if one_file else f"{table.stem} {table.worksheet}".strip()
-    unnamed = [r for r in readings if not r.item and not r.item_col and (r in wide or _has_one_item(r))]
-    others = [reading for reading in readings if reading not in unnamed]
-    elsewhere = [name for r in others for name in ([r.item] if r.item else _item_names(r))]
-    own = [reading.columns[0] for reading in unnamed if reading not in wide]
-    if len(set(map(name_key, elsewhere))) > 1:
-        return
-    if len(set(map(name_key, own))) > 1:
-        unnamed[0].sheet.note(f"Read the columns {quoted(dict.fromkeys(own))} as one item.", check=True)
-    for reading in unnamed:
-        reading.item = (elsewhere or own or ["label"])[0]
-
-
-def _has_one_item(reading: Reading) -> bool:
-    return reading.layout in ("long", "sheets", "applied") and len(reading.columns) == 1
-
-
-def _are_batches(readings: list[Reading]) -> bool:
-    if not all(reading.id_col for reading in readings):
-        return False
-    ids = [set(row_ids(reading.sheet, reading.id_col).cells()) for reading in readings]
-    return len(set().union(*ids)) == sum(map(len, ids))

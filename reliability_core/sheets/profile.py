@@ -55,7 +55,12 @@ class Profile:
 
     @cached_property
     def is_prose(self) -> bool:
-        return self.is_varied and self._mostly(len(text) > 50 or text.count(" ") >= 3 for text in self.texts)
+        if 5 * self.n_distinct <= self.n_filled:
+            return False
+        is_long = [len(text) > 50 or text.count(" ") >= 3 for text in self.texts]
+        # Free answers stay prose though a stock phrase, such as "no comment", fills many cells.
+        n_own = np.count_nonzero(np.array(is_long, bool) & (self.counts == 1))
+        return (self.is_varied and self._mostly(is_long)) or n_own >= max(20, 0.7 * len(self.texts))
 
     @cached_property
     def is_date(self) -> bool:

@@ -1,38 +1,27 @@
-"""Of the columns that might hold ratings, the ones that do, once the layout is known."""
+"""Where columns are items: of those that might hold ratings, the ones that do."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 
-from reliability_core.labels import name_key
+from reliability_core.labels import MISSING, name_key
 from reliability_core.sheets import vocabulary
 from reliability_core.sheets.axes import sample_of
-from reliability_core.sheets.profile import count_combinations, kin_groups
+from reliability_core.sheets.derived import derived_columns
+from reliability_core.sheets.evidence import FEWEST_ROWS, Sample, agreement
+from reliability_core.sheets.profile import count_combinations
 from reliability_core.sheets.roles import Reading
 
-UNITS_TO_CALL_CONSTANT = 30
-
-
-def keep_coder_columns(reading: Reading) -> None:
-    """In a wide sheet, the coders are the largest group of columns on one scale."""
-    sheet, options = reading.sheet, reading.options
-    if options.columns is not None:
-        return
-    asked = {name_key(name) for name in options.named_coders}
-    names = [name for name in reading.columns if name_key(name) in asked or name not in vocabulary.CONTEXT]
-    filled = {name: sheet.profiles[name] for name in names if sheet.profiles[name].n_filled}
-    groups = kin_groups(filled, options.split)
-    groups.sort(key=lambda group: -sum(1 + (name in vocabulary.CODER_NAME) for name in group))
-    if len(filled) <= 2 or len(groups[0]) == 1 or len(sheet.rows) < 8:
-        reading.columns = list(filled)
-        return
-    kept = set(groups[0])
-    reading.columns = [
-        name for name in filled if name in kept or name_key(name) in asked or name in vocabulary.CODER_NAME
-    ]
+UNITS_TO_CALL_CONSTANT, SHEETS_COMPARED = 30, 12
 
 
 def keep_item_columns(readings: list[Reading]) -> None:
     """Where columns are items: leave out those that name the unit, or that are the same for every coder."""
-    open_ = [r for r in readings if r.options.columns is None and not r.options.label_col and len(r.columns) > 1]
+    open_ = [r for r in readings if r.options.columns is None and not r.options.label_col]
+    coded = _admit_coded_context(
+        [r for r in open_ if not (r.item_col or r.is_reference_sheet or r.layout == "applied")]
+    )
+    open_ = [reading for reading in open_ if len(reading.columns) > 1]
+    signatures = _signatures([reading for reading in open_ if reading.layout == "sheets"])
     sheets_with = Counter(name_key(name) for reading in readings for name in reading.columns)
     copied = _copied_across_sheets(
         [reading for reading in open_ if reading.layout == "sheets" and not reading.item_col]
@@ -43,10 +32,15 @@ def keep_item_columns(readings: list[Reading]) -> None:
             reading.columns = labelled[:1] or reading.columns[:1]
             continue
         asked = {name_key(name) for name in reading.options.items or ()}
+        derived = derived_columns({name: reading.sheet.columns[name] for name in reading.columns}, (), of_coders=False)
         kept = []
         for name in reading.columns:
             if name_key(name) in asked or name in labelled:
                 kept.append(name)
+            elif name in derived:
+                reading.sheet.note(f"“{name}” gives the {derived[name]} of the columns before it, so it is no item.")
+            elif name_key(name) in signatures:
+                reading.sheet.note(f"“{name}” only tells the coders apart, so it is no item.")
             elif name_key(name) in copied or _is_constant_within_units(reading, name):
                 # Perfect agreement on a theme is believable; on several labels it more likely describes the unit.
                 is_theme = reading.sheet.profiles[name].is_yes_no
@@ -54,12 +48,55 @@ def keep_item_columns(readings: list[Reading]) -> None:
                 kept += [name] if is_theme else []
                 outcome = "Leave it out if it was not coded" if is_theme else "It is read as context, not as an item"
                 reading.sheet.note(f"“{name}” never differs between coders. {outcome}.", check=not is_text)
-            elif not _names_the_unit(reading, name):
+            elif name_key(name) in coded or not _names_the_unit(reading, name) or _is_coded(open_, name):
                 kept.append(name)
         others_shared = any(sheets_with[name_key(name)] > 1 for name in kept if name not in labelled)
         if len(labelled) == 1 and len(readings) > 1 and not others_shared and reading.layout == "sheets":
             kept = labelled
         reading.columns = kept or reading.columns
+
+
+def _admit_coded_context(readings: list[Reading]) -> set[str]:
+    """A column named like context, such as "length" or "source", is an item where it behaves like one."""
+    verdicts: dict[str, bool] = {}
+    for reading in readings:
+        for name in reading.context:
+            profile = reading.sheet.profiles[name]
+            if name not in vocabulary.CONTEXT or name in vocabulary.BOOKKEEPING or name_key(name) in verdicts:
+                continue
+            if 2 * profile.n_filled > len(profile.column) and not profile.is_varied and not profile.is_date:
+                verdicts[name_key(name)] = _is_coded(readings, name)
+    coded = {name for name, verdict in verdicts.items() if verdict}
+    for reading in readings if coded else ():
+        added = [name for name in reading.context if name_key(name) in coded]
+        reading.columns = [name for name in reading.sheet.columns if name in reading.columns or name in added]
+    return coded
+
+
+def _is_coded(readings: list[Reading], name: str) -> bool:
+    """Coders agree beyond chance on what they code, but not always, as they do on what was copied for them."""
+    by_unit = defaultdict(list)
+    for reading in readings[:SHEETS_COMPARED]:
+        if (own := reading.sheet.find(name)) and reading.id_col and not reading.sheet.profiles[own].is_prose:
+            for unit, cell in zip(*sample_of(reading, own), strict=True):
+                by_unit[unit] += [] if cell in MISSING else [cell]
+    pairs = [pair for cells in by_unit.values() for pair in pairwise(cells)]
+    if not pairs:
+        return False
+    first, second = map(Sample.of_cells, zip(*pairs, strict=True))
+    n_differing = (first.labels != second.labels).sum()
+    return n_differing > max(1, 0.02 * len(pairs)) and agreement(first, second).is_beyond_chance
+
+
+def _signatures(readings: list[Reading]) -> set[str]:
+    """Columns that hold one word throughout each coder's sheet, and another in the next, as initials do."""
+    words = defaultdict(list)
+    for reading in readings:
+        for name in reading.columns:
+            profile = reading.sheet.profiles[name]
+            is_word = profile.n_distinct == 1 and not profile.is_numeric and not profile.is_yes_no
+            words[name_key(name)].append(profile.texts[0] if is_word and profile.n_filled >= FEWEST_ROWS else None)
+    return {name for name, own in words.items() if all(own) and 1 < len(own) == len(set(own))}
 
 
 def _names_the_unit(reading: Reading, name: str) -> bool:
@@ -81,7 +118,7 @@ def _is_constant_within_units(reading: Reading, name: str) -> bool:
 def _copied_across_sheets(readings: list[Reading]) -> set[str]:
     """Columns, other than yes/no ones, that hold the same cell for a unit in every coder's sheet."""
     cells: dict[str, dict[object, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for reading in readings[:12]:
+    for reading in readings[:SHEETS_COMPARED]:
         for name in reading.columns:
             profile = reading.sheet.profiles[name]
             if profile.n_filled and not profile.is_yes_no:

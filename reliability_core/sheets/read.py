@@ -92,7 +92,10 @@ class Reader:
             self.codebook.add(find_sheet(table, None, always_headed=True))
         found = self._tables(source, "DataFrame")
         self.tables = [table for table, _ in found]
-        pending = [entry for table, coder in found if (entry := self._sheet(table, coder, len(found) == 1))]
+        guides = _guides(self.tables)
+        pending = [
+            entry for table, coder in found if (entry := self._sheet(table, coder, len(found) == 1, table in guides))
+        ]
         self._find_roles(pending)
         if not self.readings:
             names = quoted([table.name for table in self.tables]) or "The data"
@@ -136,13 +139,14 @@ class Reader:
             )
         return [(table_of_frame(name, source, absent="NA", in_memory=True), coder)]
 
-    def _sheet(self, table: Table, coder: str | None, alone: bool) -> tuple[Sheet, ReadOptions] | None:
+    def _sheet(self, table: Table, coder: str | None, alone: bool, is_guide: bool) -> tuple[Sheet, ReadOptions] | None:
         options = self.options.for_table(table.file, table.name)
         options = replace(options, coder=options.coder or coder)
-        is_guide = (table.worksheet or table.stem) in vocabulary.NOT_RATINGS and not alone
         if options.skip or (options.skip is None and is_guide):
             why = "as asked" if options.skip else "its name says that it holds no ratings"
-            self.sheets.append(Sheet(table, {}, np.zeros(0), log=[LogEntry(table.name, f"Left out: {why}.")]))
+            is_doubtful = not options.skip and (table.worksheet or table.stem) in vocabulary.RARELY_RATINGS
+            entry = LogEntry(table.name, f"Left out: {why}.", is_doubtful)
+            self.sheets.append(Sheet(table, {}, np.zeros(0), log=[entry]))
             return None
         sheet = find_sheet(
             table, options.header_row, always_headed=options.layout in ("counts", "crosstab", "codebook")
@@ -178,6 +182,23 @@ class Reader:
             if table.worksheet and has_nothing and reading.options.skip is None:
                 reading.sheet.note("Left out: this worksheet has no ids with ratings.", check=bool(reading.columns))
                 self.readings.remove(reading)
+
+
+def _guides(tables: list[Table]) -> list[Table]:
+    """Tables whose names say that they hold no ratings. "Results" may, if nothing else does or it is like the rest."""
+    if len(tables) == 1:
+        return []
+    guides = [table for table in tables if (table.worksheet or table.stem) in vocabulary.NOT_RATINGS]
+    doubtful = [table for table in tables if (table.worksheet or table.stem) in vocabulary.RARELY_RATINGS]
+    if not doubtful:
+        return guides
+    rest = [table for table in tables if table not in guides and table not in doubtful and len(table)]
+    rest = [table for table in rest if not is_codebook(find_sheet(table, None, always_headed=True))]
+
+    def is_like(table: Table, other: Table) -> bool:
+        return len(table) == len(other) and (table.header or table.rows([0])) == (other.header or other.rows([0]))
+
+    return guides + [table for table in doubtful if rest and not any(is_like(table, other) for other in rest)]
 
 
 def _require_columns(reading: Reading) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from reliability_core.labels import name_key, numbers
 from reliability_core.sheets import vocabulary
 from reliability_core.sheets.header import Sheet
+from reliability_core.sheets.numbering import form_a_grid, settle_leading_numbers
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.profile import count_combinations, kin_groups
 
@@ -58,7 +59,13 @@ def find_roles(sheet: Sheet, options: ReadOptions, alone: bool) -> Reading:
     free = [name for name in reading.context if name not in asked]
     reading.probabilities += [name for name in free if _holds_probabilities(sheet, name)]
     free = [name for name in free if name not in reading.probabilities]
+    is_open = options.id_col is None and not reading.keys and not options.coder
+    if alone and is_open and len(free) > 1 and free[0] == next(iter(sheet.columns)) and options.layout != "counts":
+        settle_leading_numbers(sheet, free)
     scaled = _on_a_shared_scale(sheet, [*free, *asked, *reading.columns], options.split)
+    grid = free[:2] if len(free) > 2 and scaled & set(free[:2]) and form_a_grid(sheet, *free[:2]) else []
+    if grid:
+        scaled = _on_a_shared_scale(sheet, [*free[2:], *asked, *reading.columns], options.split)
 
     if options.coder_col is None and options.layout in (None, "long", "applied") and not options.coder:
         reading.coder_col = _coder_column(sheet, free, scaled)
@@ -66,6 +73,8 @@ def find_roles(sheet: Sheet, options: ReadOptions, alone: bool) -> Reading:
         reading.item_col = _item_column(reading, free, scaled)
     if options.id_col is None:
         _find_id(reading, [name for name in free if name not in reading.keys], scaled, alone)
+        if grid and alone and reading.keys == grid and grid[1] not in vocabulary.UNIT and not options.coder:
+            reading.crossed_col = reading.crossed_col or reading.id_col.pop()
     if not reading.columns:
         reading.columns = [name for name in reading.context if name in asked or _may_hold_ratings(reading, name)]
     return reading
@@ -82,9 +91,14 @@ def _holds_probabilities(sheet: Sheet, name: str) -> bool:
     return bool(values.max() <= 1e-6 or (values.min() >= 0 and values.max() <= (100 if says_so else 1)))
 
 
+def is_context(sheet: Sheet, name: str) -> bool:
+    """By its name. "Nota" is a note, but a grade where it holds numbers."""
+    return name in vocabulary.CONTEXT and not (name in vocabulary.GRADE_OR_NOTE and sheet.profiles[name].is_numeric)
+
+
 def _is_named_context(sheet: Sheet, name: str) -> bool:
     is_numbering = name in sheet.unnamed or name in vocabulary.ROW_NUMBER
-    return name in vocabulary.CONTEXT or name in vocabulary.ID or (is_numbering and sheet.profiles[name].is_counter)
+    return is_context(sheet, name) or name in vocabulary.ID or (is_numbering and sheet.profiles[name].is_counter)
 
 
 def _on_a_shared_scale(sheet: Sheet, names: list[str], split: str | None) -> set[str]:
@@ -117,6 +131,8 @@ def _item_column(reading: Reading, free: list[str], scaled: set[str]) -> str | N
     sheet = reading.sheet
     others = [name for name in free if name != reading.coder_col]
     for name in others:
+        if _lists_codes(reading, name, others, scaled):
+            return name
         if name not in vocabulary.ITEM_COLUMN or not sheet.profiles[name].n_filled:
             continue
         ids = reading.id_col or [other for other in others if other in vocabulary.ID or other in vocabulary.UNIT]
@@ -131,6 +147,19 @@ def _item_column(reading: Reading, free: list[str], scaled: set[str]) -> str | N
         if _is_constant(sheet, name) and name not in scaled:
             return name
     return None
+
+
+def _lists_codes(reading: Reading, name: str, others: list[str], scaled: set[str]) -> bool:
+    """A column "code" names the items where each unit has a row for every code, with the ratings beside it."""
+    if name not in vocabulary.LABEL_COLUMN or name in scaled or name == others[0] or reading.layout == "applied":
+        return False
+    sheet, later = reading.sheet, others[others.index(name) + 1 :]
+    if not any(other in vocabulary.LABEL_COLUMN or other in scaled for other in later):
+        return False
+    keys = [sheet.columns[key] for key in [others[0], *filter(None, [reading.coder_col])]]
+    n_codes, n_rows = sheet.profiles[name].n_distinct, len(sheet.rows)
+    is_complete = n_codes > 1 and 0.9 * n_codes * count_combinations(keys) <= n_rows
+    return is_complete and count_combinations([*keys, sheet.columns[name]]) == n_rows
 
 
 def _find_id(reading: Reading, free: list[str], scaled: set[str], alone: bool) -> None:
@@ -153,7 +182,8 @@ def _find_id(reading: Reading, free: list[str], scaled: set[str], alone: bool) -
         if name in named or (name not in scaled and not (numbering and profiles[name].is_counter and sheet.header_row))
     ]
     if several_coders or reading.item_col:  # a column that differs on every row numbers ratings, not units
-        named = [name for name in named if not profiles[name].is_unique] or named
+        shared = [name for name in leading if 2 * profiles[name].n_distinct <= n_rows == distinct_rows([name])]
+        named = [name for name in named if not profiles[name].is_unique] or (named and shared[:1]) or named
         leading = [name for name in leading if not profiles[name].is_unique] or leading
     if not named:
         first_ratings = min((free.index(name) for name in scaled if name in free), default=len(free) - 1)
@@ -187,7 +217,7 @@ def _find_id(reading: Reading, free: list[str], scaled: set[str], alone: bool) -
 
 def _may_extend_id(reading: Reading, name: str) -> bool:
     profile, names = reading.sheet.profiles[name], list(reading.sheet.columns)
-    is_last = name in [other for other in names if other not in vocabulary.CONTEXT][-1:]
+    is_last = name in [other for other in names if not is_context(reading.sheet, other)][-1:]
     is_remark = name in vocabulary.CONTEXT and vocabulary.words(name) not in ("round", "wave", "page", "group")
     is_complete = profile.n_filled == len(profile.column)
     return is_complete and name != names[-1] and not (is_last or is_remark or profile.is_prose or profile.is_yes_no)
@@ -218,6 +248,6 @@ def _may_hold_ratings(reading: Reading, name: str) -> bool:
 
 def _is_theme(sheet: Sheet, name: str) -> bool:
     """A yes/no column called "gender" or "time" is a theme, not a fact about the unit."""
-    is_bookkeeping = name in vocabulary.DERIVED or name in vocabulary.ID or vocabulary.words(name).startswith("n ")
+    is_bookkeeping = name in vocabulary.DERIVED or name in vocabulary.ID or name.lower().startswith(("n_", "n "))
     is_verdict = vocabulary.words(name).split()[:1] in (["match"], ["same"], ["final"], ["diff"], ["total"], ["sum"])
     return sheet.profiles[name].is_yes_no and not is_bookkeeping and not is_verdict

@@ -78,7 +78,7 @@ def runs_of(reading: Reading, unit: Array, coders: Roster, items: Roster) -> Ite
     if reading.item_col:
         row_item = items.codes(sheet.columns[reading.item_col], in_order=False)
         order = np.argsort(row_item, kind="stable")
-        rows_by_item = np.split(order, np.flatnonzero(np.diff(row_item[order])) + 1)
+        rows_by_item = np.split(order, np.flatnonzero(np.diff(row_item[order])) + 1) if len(order) else []
     owners = {header: _owner(reading, header) for header in reading.probabilities}
     for header, (coder, item) in _meanings(reading).items():
         codes = np.broadcast_to(np.int32(coders.code(coder)), len(unit)) if row_coder is None else row_coder

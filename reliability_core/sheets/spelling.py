@@ -1,6 +1,6 @@
 """From the texts in an item's cells to its labels."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from reliability_core.arrays import Array
 from reliability_core.labels import (
     LOOKS_MISSING,
+    TICKS,
     YES_NO_PAIRS,
     as_texts,
     label_key,
@@ -51,7 +52,8 @@ def spell_labels(item: str, runs: list[Run], options: ReadOptions, models: set[i
         for run, at, codes in zip(runs, used, own_codes, strict=True):
             is_human = np.isin(at, run.cells.codes[~np.isin(run.coder, list(models))]) if models else slice(None)
             by_humans[codes[is_human]] = True
-        if paired := _as_yes_and_no(shown.to_pylist(), counts, (by_humans if by_humans.any() else True) & ~dropped):
+        paired = _as_yes_and_no(shown.to_pylist(), counts, (by_humans if by_humans.any() else True) & ~dropped)
+        if paired and not _are_told_apart(runs, used, own_codes, np.where(dropped, "", keys.to_pylist()), models):
             shown = as_texts(paired)
             keys = label_keys(shown)
 
@@ -84,6 +86,27 @@ def _as_yes_and_no(texts: list[str], counts: Array, deciding: Array) -> list[str
     pair = max(YES_NO_PAIRS, key=lambda pair: sum(totals[label_key(word)] for word in pair))
     words = {answer: spelled.get(label_key(word), word) for answer, word in zip((True, False), pair, strict=True)}
     return [text if answer is None else words[answer] for text, answer in zip(texts, answers, strict=True)]
+
+
+def _are_told_apart(runs: list[Run], used: list[Array], codes: list[Array], keys: Array, models: set[int]) -> bool:
+    """Whether a word without its opposite, as x is in 0/1/x, is used by several coders beside its supposed synonym."""
+    sides = {key: side[0] for key in set(keys.tolist()) if (side := yes_or_no([key]))}
+    pairs = [{label_key(word) for word in pair} for pair in YES_NO_PAIRS]
+    lone = sides.keys() - {key for pair in pairs if pair <= sides.keys() for key in pair}
+    rivals = [
+        {key, other}
+        for key in lone
+        for other in sides
+        if sides[key] == sides[other] and key[0] != other[0] and not {key, other} <= TICKS
+    ]
+    if not rivals:
+        return False
+    by_coder: dict[int, set[str]] = defaultdict(set)
+    for run, at, own in zip(runs, used, codes, strict=True):
+        for text, key in zip(at, keys[own], strict=True):
+            for coder in set(np.unique(run.coder[run.cells.codes == text]).tolist()) - models:
+                by_coder[coder].add(key)
+    return any(sum(pair <= own for own in by_coder.values()) >= min(2, max(len(by_coder), 1)) for pair in rivals)
 
 
 def where_written(runs: list[Run], text: str) -> str:

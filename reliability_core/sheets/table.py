@@ -68,6 +68,8 @@ class Column:
             codes, distinct = pd.factorize(series.map(cell_text))
         if distinct.dtype.kind in "iu":
             texts = pa.array(distinct).cast(pa.large_string())
+        elif str(series.dtype).lower() in ("float32", "float[pyarrow]"):  # widened, 0.1 would be 0.100000001
+            texts = as_texts(cell_text(float(str(value))) for value in distinct.to_numpy(np.float32))
         else:
             texts = as_texts(map(cell_text, distinct.tolist()))
         codes = np.where(codes < 0, len(texts), codes).astype(np.int32)

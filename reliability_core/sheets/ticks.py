@@ -14,7 +14,6 @@ from reliability_core.sheets.table import Column
 from reliability_core.wording import counted
 
 BLANK, NO, YES, OTHER = range(4)
-IMPLIED_NO = "no"
 
 
 def fill_in_ticks(by_item: dict[str, list[Run]], coders: list[str], models: set[int]) -> None:
@@ -42,13 +41,33 @@ def fill_in_ticks(by_item: dict[str, list[Run]], coders: list[str], models: set[
             implied = ticks[run.coder] & (kinds[run][run.cells.codes] == BLANK)
             if implied.any():
                 codes = np.where(implied, len(run.cells.texts), run.cells.codes)
-                cells = Column.coded(codes, [*run.cells.texts.to_pylist(), IMPLIED_NO])
+                cells = Column.coded(codes, [*run.cells.texts.to_pylist(), _implied_no(by_item[run.item])])
                 filled[run] = replace(run, cells=cells)
                 n_filled += implied.sum()
         if n_filled:
+            _require_unbroken(runs[0])
             runs[0].reading.sheet.note(f"Read {counted(n_filled, 'empty cell')} as “no”: only ticks are written.", True)
     for item, runs in by_item.items():
         by_item[item] = [filled.get(run, run) for run in runs]
+
+
+def _implied_no(runs: list[Run]) -> str:
+    """In the case of the item's "yes"."""
+    written = (text for run in runs[:10] for text in run.cells.texts.filter(run.cells.counts > 0).to_pylist())
+    yes = next((text for text in written if text.lower() == "yes"), "yes")
+    return "NO" if yes.isupper() else "No" if yes.istitle() else "no"
+
+
+def _require_unbroken(run: Run) -> None:
+    """Without ids, a unit that nobody ticked is an empty row, and those are left out."""
+    sheet = run.reading.sheet
+    gaps = np.flatnonzero(np.diff(sheet.rows) > 1)
+    if len(gaps) > 1 and not run.reading.context and not run.reading.id_col and not run.reading.options.blanks:
+        raise InputError(
+            f"“{sheet.name}” has only ticks and no ids, so empty rows such as row {sheet.rows[gaps[0]] + 1} may be "
+            "units that nobody ticked. Add an id column, or confirm with --blanks no that they are not units.",
+            [Remedy("The empty rows are not units", {"blanks": "no"}, sheet.name)],
+        )
 
 
 def _kinds(cells: Column) -> Array | None:

@@ -24,19 +24,26 @@ class Names:
 
 _CODER = (
     "coder|rater|annotator|judge|observer|reviewer|worker|labell?er|grader|assessor|evaluator|scorer|analyst|"
-    "codeur|codeerder|codificadora?|anotadora?|avaliadora?|evaluadora?|juiz|juez|[ck]odierer|beoordelaar"
+    "codeur|codeerder|codificadora?|anotadora?|avaliadora?|evaluadora?|juiz|juez|[ck]odierer|beoordelaar|"
+    "beurteiler|bewerter"
 )
 _MODEL = r"llm|\w*gpt|model|modelo|claude|gemini|gemma|llama|mistral|mixtral|qwen|deepseek|\w*bert|predicted|prediction"
-_DERIVED = "majority|consensus|agree|agreed|agreement|disagree|disagreement|unanimous|maioria|consenso|concordancia"
+_DERIVED = (
+    "majority|consensus|agree|agreed|agreement|disagree|disagreement|unanimous|maioria|consenso|concordancia|konsens|"
+    "meerderheid|mehrheit"
+)
+_SETTLED = "final|resolved|reconciled|final (?:code|label|rating|score|decision)|decisao final"
 
-ID = Names(r"(?:.+ )?(?:id|uuid|identifier|identificador)(?: .+)?|(?:doc|user|text|unit|case|tweet|task|item)id")
+ID = Names(r"(?:.+ )?(?:id|uuid|identifier|identificador)(?: .+)?|(?:doc|user|text|unit|case|tweet|task|item|hit)id")
 UNIT = Names(
     "(?:unit|doc|document|documento|case|caso|subject|participant|respondent|patient|segment|excerpt|interview|essay|"
     "article|sentence|paragraph|turn|utterance|task|file|filename|url|key|unidade|unidad)(?: (?:no|nr|number|name))?"
 )
 ROW_NUMBER = Names(r"|#|row|row (?:no|number)|index|unnamed \d+|x|linha")
+NUMBER = Names("n|no|nr|num|number|numero|nummer|order")
 CODER_COLUMN = Names(
-    rf"(?:{_CODER}|user|model)(?: (?:name|email))?|(?:{_CODER}) id|id (?:{_CODER})|(?:coded|completed) by"
+    rf"(?:{_CODER}|user|model)(?: (?:name|email))?|(?:{_CODER}) id|id (?:{_CODER})|(?:coded|completed) by|"
+    rf"(?:{_CODER}) initials"
 )
 ITEM_COLUMN = Names("(?:item|variable|question|theme|criterion|dimension|attribute|variavel|pergunta|tema)(?: name)?")
 LABEL_COLUMN = Names(
@@ -45,15 +52,27 @@ LABEL_COLUMN = Names(
 )
 TEXT = Names("text|texto|tekst|content|passage|excerpt|sentence|transcript|tweet|body|quote|headline|data", True)
 CONTEXT = Names(
-    rf"(?:.+ )?(?:notes?|comments?|remarks?|memo|notas?|observac\w+|comentarios?|rationale|reasoning|explanation|"
-    rf"justification|timestamp|{_DERIVED})(?: .+)?|(?:.+ )?(?:text|date|url|count)|(?:date|day in|n|text) .+|"
+    rf"(?:.+ )?(?:notes?|comments?|remarks?|memos?|notas?|observac\w+|comentarios?|rationale|reasoning|explanation|"
+    rf"anmerkung\w*|bemerkung\w*|kommentare?|opmerking\w*|justification|timestamp|{_DERIVED})(?: .+)?|"
+    r"(?:.+ )?(?:text|date|url|count)|(?:date|day in|text|duration in) .+|n \w\w.*|filter|seconds|"
     "texto|tekst|title|time|day|year|month|week|duration|length|page|pagina|source|outlet|group|batch|round|wave|"
-    "site|age|gender|sex|condition|language|country|draw|match|same|diff|difference|final|final (?:code|label)|"
-    "mean|average|median|mode|total|sum|human target|obs|confidence|lead time|created at|updated at"
+    f"site|age|gender|sex|condition|language|country|draw|match|same|diff|difference|{_SETTLED}|"
+    "(?:mean|average|avg|total)(?: score| rating)?|sd|median|mode|sum|human target|obs|confidence|lead time|"
+    "created at|updated at"
 )
-DERIVED = Names(_DERIVED, True)
+GRADE_OR_NOTE = Names(r"notas?(?: .+)?|note(?: \d+)?")
+# About the work of coding, so never an item, however well the coders agree on it.
+BOOKKEEPING = Names("round|wave|batch|draw|confidence|seconds|lead time|timestamp|created at|updated at|date", True)
+# Facts about a unit or an answer, which now and then share the coders' scale.
+ATTRIBUTE = Names(
+    "^(?:is|has)|difficulty|grade|stars|version|session|school|class|level|weight|edad|idade|alter|gruppe|grupo|turma|"
+    "confidence|conf|certainty|tokens|latency|time|cost|name|type",
+    True,
+)
+DERIVED = Names(f"{_DERIVED}|^(?:{_SETTLED})$", True)
 EXPLANATION = Names(f"rationale|reasoning|explanation|justification|notes?|comments?|answer|output|{_MODEL}", True)
 CODER_NAME = Names(rf"{_CODER}|{_MODEL}|human|humano|expert|gold|student", True)
+CODER_STEM = Names(rf"(?:.+ )?(?:{_CODER}|human|humano|expert|student)|r|c")
 ITEM_NAME = Names(r"(?:q|v|var|item|question|theme|tema|variable|criterion|topic) \d+.*")
 MODEL_NAME = Names(_MODEL, True)
 REFERENCE_NAME = Names("gold|truth|reference|gabarito|adjudicated", True)
@@ -62,10 +81,12 @@ TOTAL = Names(
     "(?:grand |column |row )?(?:totals?|totais|totaal|sum|soma|summe|mean|average|media|count|all)(?: [a-z]+)?"
 )
 NOT_RATINGS = Names(
-    r"(?:.+ )?(?:instructions?|instrucoes|read ?me|legend|summary)(?: .+)?|notes|about|info|help|guide|lists?|results"
+    r"(?:.+ )?(?:instructions?|instrucoes|read ?me|legend|summary)(?: .+)?|notes|lists?|pivot(?: table)?(?: \d+)?"
 )
-CODEBOOK = Names("code ?book|coding scheme|livro de codigos", True)
-DEFINITION = Names("definitions?|description|meaning|definicao|descricao")
+RARELY_RATINGS = Names("about|info|help|guide|results|examples?|training|practice|disagreements|meta ?data|sample")
+BATCH = Names(r"(?:.+ )?(?:batch|part|wave|round|set|lote|parte|teil) \d+")
+CODEBOOK = Names("code ?book|codebuch|codeboek|coding scheme|livro de codigos|libro de codigos", True)
+DEFINITION = Names("definitions?|description|meaning|definicao|descricao|beschreibung")
 
 # Written into the coding sheets of a draw that is no random sample.
 DRAW_COLUMN, TARGETED_DRAW = "draw", "targeted, not random"
