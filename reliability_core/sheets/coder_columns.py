@@ -132,6 +132,10 @@ class _Choice:
             texts = zip(self.sheet.columns[name].cells(_sampled(self.reading)), own.labels, strict=True)
             merge = {text: spelled[partners[label]] for text, label in texts if label in partners}
             self.ask(name, coders, f"follows the coders' ratings, but in other labels ({quoted(merge, 3)})", merge)
+        if profile.is_numeric and self.sheet.profiles[coders[0]].is_varied:
+            found = self.between(name, coders)
+            if found.is_beyond_chance and found.strength > max(0.7, 0.9 * self.among(coders).strength):
+                self.ask(name, coders, "follows the coders' scores, but over another range", {})
         return name in vocabulary.MODEL_NAME and profile.n_distinct > 1 and not profile.is_numeric
 
     def ask(self, name: str, coders: list[str], why: str, merge: dict[str, str]) -> None:

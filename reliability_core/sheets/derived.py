@@ -27,8 +27,8 @@ def derived_columns(columns: dict[str, Column], spared: Collection[str], of_code
         before = [samples[other] for other in names[: names.index(name)] if other not in found]
         for start in range(min(len(before) - 1, 4)):  # facts about the unit may come first
             what = _arithmetic(samples[name], before[start:], of_coders)
-            if what := what or (of_coders and _verdict(samples[name], before[start:])):
-                found[name] = str(what)
+            if what := what or (_verdict(samples[name], before[start:]) if of_coders else None):
+                found[name] = what
                 break
     return found
 
@@ -94,9 +94,10 @@ def totals_row(columns: Sequence[Column]) -> int | None:
         order = sorted(cells, key=lambda index: len(columns[index].texts))
         for is_result in (_is_sum, _is_mean) if len(cells) > 1 else ():
             is_new = any(columns[index].counts[columns[index].codes[row]] == 1 for index in order)
-            if is_new and all(is_result(cells[index], values(index)[:row]) for index in order):
-                if is_result is _is_mean or any(as_number(cells[i]) > np.nanmax(values(i)[:row]) + 1 for i in order):
-                    return row
+            if not is_new or not all(is_result(cells[index], values(index)[:row]) for index in order):
+                continue
+            if is_result is _is_mean or any(as_number(cells[i]) > np.nanmax(values(i)[:row]) + 1 for i in order):
+                return row
     return None
 
 

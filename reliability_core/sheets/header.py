@@ -1,7 +1,6 @@
 """Find a table's header and its rows of data, leaving out titles, empty rows and totals."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from string import ascii_uppercase
@@ -11,17 +10,25 @@ import pyarrow.compute as pc
 
 from reliability_core.arrays import Array
 from reliability_core.errors import InputError, Remedy
-from reliability_core.labels import MISSING, label_keys, name_key, numbers, yes_or_no
+from reliability_core.labels import MISSING, name_key, numbers
 from reliability_core.ratings import LogEntry
 from reliability_core.sheets import vocabulary
 from reliability_core.sheets.derived import totals_row
+from reliability_core.sheets.header_rows import (
+    Row,
+    continues_header,
+    first_table_row,
+    has_repeats,
+    joined,
+    n_cells,
+    resembles,
+)
 from reliability_core.sheets.profile import Profile
 from reliability_core.sheets.table import Column, Table
 from reliability_core.wording import counted, quoted, rows_phrase
 
 ROWS_SEARCHED = 60
 RULE_OR_UNIT = re.compile(r":?[-–—=_]+:?|\(.+\)|\[.+\]")
-Row = list[str]
 
 
 @dataclass(eq=False)
@@ -98,17 +105,17 @@ def _split_off_header(sheet: Sheet, filled: Array, header_row: int | None, alway
             raise InputError(f"“{table.name}”: row {header_row} is empty, so it is not the header. Choose another.")
         numbers_ = filled[: np.searchsorted(filled, header_row) + ROWS_SEARCHED]
     rows = table.rows(numbers_)
-    at = int(np.searchsorted(numbers_, header_row - 1)) if header_row else _first_table_row(rows, numbers_)
+    at = int(np.searchsorted(numbers_, header_row - 1)) if header_row else first_table_row(rows, numbers_)
     first, last, names = at, at, rows[at]
     if header_row == 0 or (header_row is None and not always_headed and _is_data(sheet, rows[at], rows[at + 1 :])):
         sheet.note("There is no header row, so the columns are numbered.")
         names, last = [""] * len(names), at - 1
     else:
         sheet.header_row = int(numbers_[at]) + 1
-        if at + 2 < len(rows) and _continues_header(rows[at], rows[at + 1], rows[at + 2 :]):
-            names, last = _joined(rows[at], rows[at + 1]), at + 1
-        elif at and _repeats(names) and numbers_[at - 1] == numbers_[at] - 1 and _width(rows[at - 1]) > 1:
-            names, first = _joined(rows[at - 1], rows[at]), at - 1
+        if at + 2 < len(rows) and continues_header(rows[at], rows[at + 1], rows[at + 2 :]):
+            names, last = joined(rows[at], rows[at + 1]), at + 1
+        elif at and has_repeats(names) and numbers_[at - 1] == numbers_[at] - 1 and n_cells(rows[at - 1]) > 1:
+            names, first = joined(rows[at - 1], rows[at]), at - 1
         if last > first:
             sheet.note(f"Joined rows {numbers_[first] + 1} and {numbers_[last] + 1} into one header.")
         names = _aligned(sheet, names, filled[last + 1 :])
@@ -117,64 +124,8 @@ def _split_off_header(sheet: Sheet, filled: Array, header_row: int | None, alway
     return names, filled[last + 1 :]
 
 
-def _width(row: Row) -> int:
-    return sum(map(bool, row))
-
-
-def _repeats(row: Row) -> bool:
-    return len({name_key(cell) for cell in row if cell}) < _width(row)
-
-
-def _first_table_row(rows: list[Row], numbers_: Array) -> int:
-    """The first row that names an id, or else spans most columns. A narrower row before a gap is a title."""
-    used = sum(map(any, zip(*rows, strict=True)))
-    for at, row in enumerate(rows[:20]):
-        is_widest_yet = _width(row) >= max([2, *map(_width, rows[:at])])
-        is_in_title = any(
-            numbers_[below] > numbers_[below - 1] + 1 and _width(rows[below]) > max(map(_width, rows[:below]))
-            for below in range(at + 1, min(at + 5, len(rows)))
-        )
-        if (
-            is_widest_yet
-            and not (is_in_title and _width(row) == 2)
-            and any(cell in vocabulary.ID and not re.search(r"[\d:]", cell) for cell in row)
-        ):
-            return at
-    for at, row in enumerate(rows[:-1]):
-        is_caption = any(cell.endswith(":") for cell in row[:1]) or row[0].startswith(("# ", "sep="))
-        before_gap = numbers_[at + 1] > numbers_[at] + 1 and _width(rows[at + 1]) > _width(row)
-        is_title = is_caption or before_gap or _stands_above_names(rows[at:])
-        if _width(row) >= min(2, used) and 2 * _width(row) >= used and not is_title:
-            # Sparse rows of a file with no header are data, not titles.
-            while at and _resembles(rows[at - 1], rows[at:]):
-                at -= 1
-            return at
-    return 0
-
-
-def _stands_above_names(rows: list[Row]) -> bool:
-    """A title that a comma has split starts at the left, and the first wider row below it holds names."""
-    width = _width(rows[0])
-    at = next((at for at, row in enumerate(rows[:6]) if _width(row) > width), None)
-    if at is None or not rows[0][0] or len(rows) < at + 3:
-        return False
-    seen, names = {cell for row in rows[at + 1 :] for cell in row}, [cell for cell in rows[at] if cell]
-    return not seen & set(names) and bool(np.isnan(numbers(names)).all()) and not _repeats(rows[at])
-
-
-def _resembles(row: Row, below: list[Row]) -> bool:
-    """Whether every cell is a number, a label seen below, or an id shaped like those in its column."""
-    seen = set(label_keys({cell for other in below for cell in other}).to_pylist())
-    for index, (cell, key, number) in enumerate(zip(row, label_keys(row).to_pylist(), numbers(row), strict=True)):
-        shapes = Counter(re.sub(r"\d+", "0", other[index]) for other in below)
-        is_id = index == 0 and 2 * shapes[re.sub(r"\d+", "0", cell)] > len(below)
-        if not (cell in MISSING or key in seen or np.isfinite(number) or is_id):
-            return False
-    return True
-
-
 def _is_data(sheet: Sheet, row: Row, below: list[Row]) -> bool:
-    if not below or not _resembles(row, below):
+    if not below or not resembles(row, below):
         return False
     cells = [cell for cell in row if cell]
     under = [cell for other in below for cell in other if cell not in MISSING]
@@ -193,28 +144,6 @@ def _is_data(sheet: Sheet, row: Row, below: list[Row]) -> bool:
         )
     # Coders A and B may well use labels A and B, but they do not head a column of ids.
     return len(set(cells)) < len(cells) or row[0] not in vocabulary.ID
-
-
-def _continues_header(upper: Row, lower: Row, below: list[Row]) -> bool:
-    """A second header row has no id, and holds names that do not come back as ratings."""
-    first = next(index for index in range(len(upper)) if upper[index] or any(row[index] for row in below))
-    is_under_groups = _repeats(lower) and all(lower) and 2 * _width(upper) <= len(upper)
-    if (lower[first] not in ("", upper[first]) and not is_under_groups) or not all(row[first] for row in below[:5]):
-        return False
-    names = [cell for cell, above in zip(lower, upper, strict=True) if cell and cell != above]
-    seen = {cell for row in below for cell in row}
-    return bool(names) and not seen & set(names) and bool(np.isnan(numbers(names)).all()) and not yes_or_no(names)
-
-
-def _joined(upper: Row, lower: Row) -> Row:
-    """The lower names; where they repeat, each with the (merged) name above it."""
-    if not _repeats(lower):
-        return [below or above for above, below in zip(upper, lower, strict=True)]
-    names, group = [], ""
-    for above, below in zip(upper, lower, strict=True):
-        group = above or group
-        names.append(f"{group} / {below}" if group and below and below != group else below or above)
-    return names
 
 
 def _aligned(sheet: Sheet, names: Row, body: Array) -> Row:

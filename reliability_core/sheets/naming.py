@@ -1,5 +1,6 @@
 """Name the coder or the item that a whole sheet holds."""
 
+import re
 from collections import Counter, defaultdict
 from pathlib import PurePosixPath
 
@@ -12,9 +13,29 @@ from reliability_core.sheets.axes import (
     sample_of,
     split_names,
 )
+from reliability_core.sheets.header import Sheet
 from reliability_core.sheets.ids import row_ids
 from reliability_core.sheets.roles import Reading
 from reliability_core.wording import quoted
+
+
+def drop_own_names(sheets: list[Sheet]) -> None:
+    """Where ana's file has cost_ana and luis's has cost_luis, both columns are called cost."""
+    shortened = []
+    for sheet in sheets:
+        own = re.escape(sheet.table.stem)
+        short = {name: re.sub(rf"(?i)^{own}[ _.-]+|[ _.-]+{own}$", "", name) for name in sheet.columns}
+        changed = {name: new for name, new in short.items() if new != name and name not in vocabulary.ID}
+        if len(changed) < 2 or len(set(short.values())) < len(short) or sheet.table.stem in vocabulary.MODEL_NAME:
+            return
+        shortened.append(changed)
+    names = {frozenset(changed.values()) for changed in shortened}
+    if len(sheets) < 2 or len(names) > 1 or any(len(name) < 2 or name.isdigit() for name in names.pop()):
+        return
+    for sheet, changed in zip(sheets, shortened, strict=True):
+        sheet.note(f"Read {quoted(changed, 3)} without the file's name.")
+        sheet.columns = {changed.get(name, name): column for name, column in sheet.columns.items()}
+        sheet.__dict__.pop("profiles", None)
 
 
 def item_names(reading: Reading) -> list[str]:

@@ -30,7 +30,7 @@ def settle_leading_numbers(sheet: Sheet, names: list[str]) -> None:
     if is_ranking:
         profile.is_counter = profile.is_counter and any(name in vocabulary.LABEL_COLUMN for name in scores)
     elif profile.is_counter:
-        is_close = all(np.isfinite(each).all() and np.abs(each - own).mean() < 0.6 * own.std() for each in others)
+        is_close = all(np.abs(each - own).mean() < own.std() for each in others)
         profile.is_counter = bool(is_run or not is_close or not sheet.profiles[scores[0]].is_varied)
     elif len(scores) > 1 and len(own) > 5 and max(correlation(own, each) for each in others) < 0.7:
         is_beyond = (own > max(np.nanmax(each, initial=0) for each in others)).mean() > 1 / 3

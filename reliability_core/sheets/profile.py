@@ -13,6 +13,7 @@ from reliability_core.sheets.table import Column
 
 SAMPLED_TEXTS = 1200
 DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.-]\d\d?[/.-]\d{4}|\d\d?/\d\d?/\d\d$|\d\d?:\d\d(:\d\d)?$")
+WITHHELD = re.compile(r"\[(?:\w+ )?(?:removed|redacted|withheld)\]", re.IGNORECASE)  # in place of private text
 
 
 class Profile:
@@ -55,11 +56,13 @@ class Profile:
 
     @cached_property
     def is_prose(self) -> bool:
+        if self.n_distinct == 1 and WITHHELD.fullmatch(self.texts[0]):
+            return True
         if 5 * self.n_distinct <= self.n_filled:
             return False
         is_long = [len(text) > 50 or text.count(" ") >= 3 for text in self.texts]
         # Free answers stay prose though a stock phrase, such as "no comment", fills many cells.
-        n_own = np.count_nonzero(np.array(is_long, bool) & (self.counts == 1))
+        n_own = int(np.count_nonzero(np.array(is_long, bool) & (self.counts == 1)))
         return (self.is_varied and self._mostly(is_long)) or n_own >= max(20, 0.7 * len(self.texts))
 
     @cached_property

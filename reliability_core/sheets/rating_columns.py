@@ -39,7 +39,7 @@ def keep_item_columns(readings: list[Reading]) -> None:
                 kept.append(name)
             elif name in derived:
                 reading.sheet.note(f"“{name}” gives the {derived[name]} of the columns before it, so it is no item.")
-            elif name_key(name) in signatures:
+            elif name_key(name) in signatures or _describes_the_coder(reading, name):
                 reading.sheet.note(f"“{name}” only tells the coders apart, so it is no item.")
             elif name_key(name) in copied or _is_constant_within_units(reading, name):
                 # Perfect agreement on a theme is believable; on several labels it more likely describes the unit.
@@ -75,7 +75,7 @@ def _admit_coded_context(readings: list[Reading]) -> set[str]:
 
 def _is_coded(readings: list[Reading], name: str) -> bool:
     """Coders agree beyond chance on what they code, but not always, as they do on what was copied for them."""
-    by_unit = defaultdict(list)
+    by_unit: dict[object, list[str]] = defaultdict(list)
     for reading in readings[:SHEETS_COMPARED]:
         if (own := reading.sheet.find(name)) and reading.id_col and not reading.sheet.profiles[own].is_prose:
             for unit, cell in zip(*sample_of(reading, own), strict=True):
@@ -97,6 +97,17 @@ def _signatures(readings: list[Reading]) -> set[str]:
             is_word = profile.n_distinct == 1 and not profile.is_numeric and not profile.is_yes_no
             words[name_key(name)].append(profile.texts[0] if is_word and profile.n_filled >= FEWEST_ROWS else None)
     return {name for name, own in words.items() if all(own) and 1 < len(own) == len(set(own))}
+
+
+def _describes_the_coder(reading: Reading, name: str) -> bool:
+    """In a long sheet: one value for each coder throughout, and not the same for all."""
+    sheet, profile = reading.sheet, reading.sheet.profiles[name]
+    if not reading.coder_col or profile.is_yes_no:
+        return False
+    n_coders = sheet.profiles[reading.coder_col].n_distinct
+    if not 1 < profile.n_distinct <= n_coders or len(sheet.rows) < 2 * FEWEST_ROWS * n_coders:
+        return False
+    return count_combinations([sheet.columns[reading.coder_col], sheet.columns[name]]) == n_coders
 
 
 def _names_the_unit(reading: Reading, name: str) -> bool:

@@ -21,6 +21,7 @@ from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.header import Sheet, find_sheet
 from reliability_core.sheets.ids import drop_rows_without_keys, settle_repeats
 from reliability_core.sheets.layout import settle_layouts
+from reliability_core.sheets.naming import drop_own_names
 from reliability_core.sheets.options import LAYOUTS, ReadOptions
 from reliability_core.sheets.roles import Reading, find_roles
 from reliability_core.sheets.table import Table, table_of_frame
@@ -96,6 +97,8 @@ class Reader:
         pending = [
             entry for table, coder in found if (entry := self._sheet(table, coder, len(found) == 1, table in guides))
         ]
+        if not any(options.columns or options.label_col or options.named_coders for _, options in pending):
+            drop_own_names([sheet for sheet, _ in pending])
         self._find_roles(pending)
         if not self.readings:
             names = quoted([table.name for table in self.tables]) or "The data"

@@ -248,6 +248,8 @@ def _may_hold_ratings(reading: Reading, name: str) -> bool:
 
 def _is_theme(sheet: Sheet, name: str) -> bool:
     """A yes/no column called "gender" or "time" is a theme, not a fact about the unit."""
+    if name == "Finished":  # Qualtrics' own column
+        return False
     is_bookkeeping = name in vocabulary.DERIVED or name in vocabulary.ID or name.lower().startswith(("n_", "n "))
     is_verdict = vocabulary.words(name).split()[:1] in (["match"], ["same"], ["final"], ["diff"], ["total"], ["sum"])
     return sheet.profiles[name].is_yes_no and not is_bookkeeping and not is_verdict

@@ -54,7 +54,7 @@ def _refuse_copies(by_file: dict[str, list[Run]]) -> None:
 
 
 def _cells(runs: list[Run]) -> dict[tuple[str, int], str]:
-    found = {}
+    found: dict[tuple[str, int], str] = {}
     for run in runs:
         rows = np.flatnonzero((run.unit < UNITS_COMPARED) & ~run.cells.missing_texts[run.cells.codes])
         found |= {(run.item, int(unit)): cell for unit, cell in zip(run.unit[rows], run.cells.cells(rows), strict=True)}

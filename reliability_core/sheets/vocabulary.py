@@ -48,13 +48,14 @@ CODER_COLUMN = Names(
 ITEM_COLUMN = Names("(?:item|variable|question|theme|criterion|dimension|attribute|variavel|pergunta|tema)(?: name)?")
 LABEL_COLUMN = Names(
     "(?:human |model |llm |predicted )?(?:labels?|category|categoria|codes?|codigo|value|valor|rating|score|answer|"
-    "annotation|class|judge?ment|prediction|rotulo)"
+    "annotation|class|judge?ment|prediction|pred|rotulo)"
 )
 TEXT = Names("text|texto|tekst|content|passage|excerpt|sentence|transcript|tweet|body|quote|headline|data", True)
 CONTEXT = Names(
     rf"(?:.+ )?(?:notes?|comments?|remarks?|memos?|notas?|observac\w+|comentarios?|rationale|reasoning|explanation|"
     rf"anmerkung\w*|bemerkung\w*|kommentare?|opmerking\w*|justification|timestamp|{_DERIVED})(?: .+)?|"
-    r"(?:.+ )?(?:text|date|url|count)|(?:date|day in|text|duration in) .+|n \w\w.*|filter|seconds|"
+    r"(?:.+ )?(?:text|date|url|count)|(?:date|day in|text|duration in) .+|n \w\w.*|filter|(?:.+ in )?seconds|"
+    "finished|abs diff|differenz|summe|created by|coded segments|"
     "texto|tekst|title|time|day|year|month|week|duration|length|page|pagina|source|outlet|group|batch|round|wave|"
     f"site|age|gender|sex|condition|language|country|draw|match|same|diff|difference|{_SETTLED}|"
     "(?:mean|average|avg|total)(?: score| rating)?|sd|median|mode|sum|human target|obs|confidence|lead time|"
@@ -81,7 +82,8 @@ TOTAL = Names(
     "(?:grand |column |row )?(?:totals?|totais|totaal|sum|soma|summe|mean|average|media|count|all)(?: [a-z]+)?"
 )
 NOT_RATINGS = Names(
-    r"(?:.+ )?(?:instructions?|instrucoes|read ?me|legend|summary)(?: .+)?|notes|lists?|pivot(?: table)?(?: \d+)?"
+    r"(?:.+ )?(?:instructions?|instrucoes|read ?me|legend|summary)(?: .+)?|notes|lists?|template|"
+    r"pivot(?: table)?(?: \d+)?"
 )
 RARELY_RATINGS = Names("about|info|help|guide|results|examples?|training|practice|disagreements|meta ?data|sample")
 BATCH = Names(r"(?:.+ )?(?:batch|part|wave|round|set|lote|parte|teil) \d+")
