@@ -129,10 +129,13 @@ def _note_missing_cells(runs: list[Run]) -> None:
 def _build_item(
     name: str, runs: list[Run], entry: Entry, options: ReadOptions, models: set[int], log: list[LogEntry]
 ) -> Item:
-    rated = [run for run in runs if not run.is_soft_reference]
-    spelling = spell_labels(name, rated or runs, options, models, log)
     level = options.level_of(name)
     level = entry.level if entry.level and level == "nominal" and name not in options.levels else level
+    if level in ("interval", "ratio") and all(run.cells.values for run in runs) and not options.labels_of(name):
+        log.append(LogEntry(name, "Read the numbers behind the value labels, as they are not evenly spaced."))
+        runs = [replace(run, cells=run.cells.as_values()) for run in runs]
+    rated = [run for run in runs if not run.is_soft_reference]
+    spelling = spell_labels(name, rated or runs, options, models, log)
     carried = next((run.cells.declared for run in runs if run.cells.declared), ())
     declared = options.labels_of(name) or list(entry.labels) or carried
     if declared is not carried and not isinstance(options.labels, dict) and yes_or_no(spelling.labels):

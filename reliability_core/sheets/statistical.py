@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -19,7 +20,7 @@ def read_labelled(name: str, data: bytes, is_spss: bool) -> Table:
     require_within(f"“{name}”", (meta.number_rows or 0) * meta.number_columns, MAX_CELLS, "cells")
     frame = read(io.BytesIO(data))[0]
     with_codes = read(io.BytesIO(data), user_missing=True)[0]
-    notes, orders = [], {}
+    notes, orders, values = [], {}, {}
     for column in frame:
         declared_missing = with_codes[column][frame[column].isna()].dropna()
         if len(declared_missing):
@@ -36,8 +37,14 @@ def read_labelled(name: str, data: bytes, is_spss: bool) -> Table:
         if names not in partial:
             frame[column] = frame[column].map(lambda value, names=names: names.get(value, value))
             orders[column] = tuple(dict.fromkeys(cell_text(names[value]).strip() for value in sorted(names)))
+            is_numbered = len(orders[column]) == len(names) and not any(isinstance(value, str) for value in names)
+            if is_numbered and len({high - low for low, high in pairwise(sorted(names))}) > 1:
+                values[column] = tuple(map(cell_text, sorted(names)))
     table = table_of_frame(name, frame, notes=tuple(notes))
-    columns = [replace(column, declared=orders.get(key, ())) for key, column in zip(frame, table.columns, strict=True)]
+    columns = [
+        replace(column, declared=orders.get(key, ()), values=values.get(key, ()))
+        for key, column in zip(frame, table.columns, strict=True)
+    ]
     return replace(table, columns=columns)
 
 

@@ -26,6 +26,7 @@ class Column:
     codes: Array
     texts: Texts  # distinct and trimmed; some may be unused
     declared: tuple[str, ...] = ()  # labels in order, where the format carries them
+    values: tuple[str, ...] = ()  # the numbers behind those labels, where they are not evenly spaced
 
     @classmethod
     def coded(cls, codes: Array, texts: Any) -> "Column":
@@ -84,6 +85,10 @@ class Column:
 
     def cells(self, rows: Any = slice(None)) -> list[str]:
         return self.texts.take(np.ascontiguousarray(self.codes[rows])).to_pylist()
+
+    def as_values(self) -> "Column":
+        value_of = dict(zip(self.declared, self.values, strict=True))
+        return Column.coded(self.codes, [value_of.get(text, text) for text in self.texts.to_pylist()])
 
     def take(self, rows: Any) -> "Column":
         codes = self.codes[rows]

@@ -213,3 +213,10 @@ def test_survey_answers_are_the_text_and_no_coder(study_data):
     assert rc.read_ratings(paths).text_column
     with pytest.raises(rc.InputError, match="only one coder"):
         rc.agreement(paths[0])
+
+
+def test_labelled_codes_keep_their_spacing(tmp_path):
+    frame, names = coded([0, 1, 2, 5, 10]), dict(zip([0, 1, 2, 5, 10], "abcde", strict=True))
+    labels = dict.fromkeys(CODERS, names)
+    pyreadstat.write_sav(frame.astype(float).reset_index(), tmp_path / "a.sav", variable_value_labels=labels)
+    assert alphas(tmp_path / "a.sav", level="interval") == alphas(frame, level="interval")
