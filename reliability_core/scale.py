@@ -95,6 +95,7 @@ def _observed_scale(item: str, observed: Sequence[str], level: str) -> tuple[Sca
         position = position[numeric]
     else:  # 1.1 and 1.10 are now one score
         _require_one_decimal_mark(item, observed)
+        _require_no_thousands(item, observed)
         distinct, position = np.unique(scores[numeric], return_inverse=True)
         kept = numeric[one_index_of_each(position, len(distinct))]
     codes = np.empty(len(observed), np.int32)
@@ -111,6 +112,19 @@ def _require_one_decimal_mark(item: str, observed: Sequence[str]) -> None:
         raise InputError(
             f"“{item}” holds “{with_comma[0]}”, where the comma may mark decimals or thousands. "
             "Save the numbers without a thousands separator, or with a decimal point."
+        )
+
+
+def _require_no_thousands(item: str, observed: Sequence[str]) -> None:
+    """1.173 beside 950 is more likely 1173 than a little over one."""
+    texts = as_texts(observed)
+    with_point = texts.filter(pc.match_substring(texts, "."))
+    if not len(with_point) or not pc.all(pc.match_substring_regex(with_point, r"^-?[1-9]\d?\.\d{3}$")).as_py():
+        return
+    if pc.any(pc.match_substring_regex(texts, r"^-?[1-9]\d\d$")).as_py():
+        raise InputError(
+            f"“{item}” holds “{with_point[0]}” beside whole numbers in the hundreds, so the point may mark thousands. "
+            "Save the numbers without a thousands separator."
         )
 
 

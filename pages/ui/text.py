@@ -7,7 +7,8 @@ _PLAIN_WORD = re.compile(
 )
 _LIST_NUMBER = re.compile(r"\d+[.)]")
 _COMMAND_HINTS = {
-    r"Say which with --.*": "Say which.",
+    r"(Say which|Say whether it is a coder) with --.*": r"\1.",
+    r" with --[a-z-]+( no)?": "",
     r" \(--[^()]*\)": "",
     r"; --[^()]*(?=\))": "",
 }

@@ -41,7 +41,7 @@ class _Choice:
         spared = {name for name in self.names if self.is_named(name) or name in vocabulary.REFERENCE_NAME}
         derived = derived_columns({name: sheet.columns[name] for name in self.names}, spared, of_coders=True)
         for name, what in derived.items():
-            sheet.note(f"“{name}” gives the {what} of the columns before it, so it is not read as a coder.")
+            sheet.note(f"“{name}” gives the {what} of the columns before it, so it is not read as a coder.", check=True)
         names = [name for name in self.names if name not in derived]
         groups = kin_groups({name: sheet.profiles[name] for name in names}, self.reading.options.split)
         if len(names) <= 2 or len(groups[0]) == 1:

@@ -58,14 +58,16 @@ def prefer_shared_ids(readings: Sequence[Reading]) -> None:
         pairs = list(zip(readings, own, strict=True))
         if all(column and _may_name_units(reading, column) for reading, column in pairs) and _conflict(pairs):
             for reading, column in pairs:
-                reading.sheet.note(f"Matched rows by “{column}”, as “{reading.id_col[0]}” only counts them.")
+                reading.sheet.note(
+                    f"Matched rows by “{column}”, as “{reading.id_col[0]}” only counts them.", check=True
+                )
                 reading.id_col, reading.columns = [column], [each for each in reading.columns if each != column]
             return
 
 
 def _may_name_units(reading: Reading, name: str) -> bool:
     profile = reading.sheet.profiles[name]
-    if name in reading.keys or name in reading.probabilities or not profile.is_unique or len(profile.column) < 4:
+    if name in reading.keys or name in reading.probabilities or not profile.is_unique or len(profile.column) < 8:
         return False
     # Ranks are all distinct too, and so are scores.
     is_score = profile.is_numeric and ((profile.numbers % 1).any() or profile.span[1] <= len(profile.column))
@@ -80,7 +82,9 @@ def _conflict(columns: list[tuple[Reading, str]]) -> bool:
     )
     shared = [first.keys() & other.keys() for other in others]
     moved = [sum(first[key] != other[key] for key in keys) for keys, other in zip(shared, others, strict=True)]
-    return any(2 * len(keys) > len(first) and n > len(keys) / 10 for keys, n in zip(shared, moved, strict=True))
+    # Scores meet by luck, so numbers must be nearly all the same ones.
+    needed = len(first) * (0.9 if columns[0][0].sheet.profiles[columns[0][1]].is_numeric else 0.5)
+    return any(len(keys) > needed and n > len(keys) / 10 for keys, n in zip(shared, moved, strict=True))
 
 
 def drop_rows_without_keys(reading: Reading) -> None:

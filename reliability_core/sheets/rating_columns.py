@@ -33,17 +33,21 @@ def keep_item_columns(readings: list[Reading]) -> None:
             continue
         asked = {name_key(name) for name in reading.options.items or ()}
         derived = derived_columns({name: reading.sheet.columns[name] for name in reading.columns}, (), of_coders=False)
+        constant = [
+            name for name in reading.columns if name_key(name) in copied or _is_constant_within_units(reading, name)
+        ]
         kept = []
         for name in reading.columns:
             if name_key(name) in asked or name in labelled:
                 kept.append(name)
             elif name in derived:
-                reading.sheet.note(f"“{name}” gives the {derived[name]} of the columns before it, so it is no item.")
+                reading.sheet.note(
+                    f"“{name}” gives the {derived[name]} of the columns before it, so it is no item.", check=True
+                )
             elif name_key(name) in signatures or _describes_the_coder(reading, name):
                 reading.sheet.note(f"“{name}” only tells the coders apart, so it is no item.")
-            elif name_key(name) in copied or _is_constant_within_units(reading, name):
-                # Perfect agreement on a theme is believable; on several labels it more likely describes the unit.
-                is_theme = reading.sheet.profiles[name].is_yes_no
+            elif name in constant:
+                is_theme = _is_like_the_items(reading, name, [own for own in reading.columns if own not in constant])
                 is_text = reading.sheet.profiles[name].is_varied and not is_theme
                 kept += [name] if is_theme else []
                 outcome = "Leave it out if it was not coded" if is_theme else "It is read as context, not as an item"
@@ -54,6 +58,16 @@ def keep_item_columns(readings: list[Reading]) -> None:
         if len(labelled) == 1 and len(readings) > 1 and not others_shared and reading.layout == "sheets":
             kept = labelled
         reading.columns = kept or reading.columns
+
+
+def _is_like_the_items(reading: Reading, name: str, items: list[str]) -> bool:
+    """Perfect agreement is believable on a theme, on the other items' labels, and in their midst."""
+    profiles, place = reading.sheet.profiles, reading.columns.index
+    if profiles[name].is_yes_no or profiles[name].is_varied:
+        return profiles[name].is_yes_no
+    own, others = set(profiles[name].labels()), (set(profiles[item].labels()) for item in items)
+    is_amid = bool(items) and place(items[0]) < place(name) < place(items[-1])
+    return is_amid or any(len(own & labels) >= 0.75 * len(own | labels) for labels in others)
 
 
 def _admit_coded_context(readings: list[Reading]) -> set[str]:

@@ -68,7 +68,7 @@ def find_roles(sheet: Sheet, options: ReadOptions, alone: bool) -> Reading:
         scaled = _on_a_shared_scale(sheet, [*free[2:], *asked, *reading.columns], options.split)
 
     if options.coder_col is None and options.layout in (None, "long", "applied") and not options.coder:
-        reading.coder_col = _coder_column(sheet, free, scaled)
+        reading.coder_col = _coder_column(sheet, free, scaled, alone)
     if options.item_col is None and options.layout not in ("pairs", "counts"):
         reading.item_col = _item_column(reading, free, scaled)
     if options.id_col is None:
@@ -108,10 +108,12 @@ def _on_a_shared_scale(sheet: Sheet, names: list[str], split: str | None) -> set
     return {name for group in kin_groups(profiles, split) if len(group) > 1 for name in group}
 
 
-def _coder_column(sheet: Sheet, free: list[str], scaled: set[str]) -> str | None:
+def _coder_column(sheet: Sheet, free: list[str], scaled: set[str], alone: bool) -> str | None:
     named = [name for name in free if name in vocabulary.CODER_COLUMN]
     named.sort(key=lambda name: vocabulary.words(name).split()[0] in ("model", "user"))
     for name in named:
+        if alone and scaled and vocabulary.words(name) == "model" and _is_constant(sheet, name):
+            continue  # it says which model one of the columns is
         # "id, coder, model" is two coders' ratings; numbered coders, who repeat their units, only look like that.
         ids = [other for other in free if other != name and (other in vocabulary.ID or other == free[0])]
         units_repeat = any(not sheet.profiles[other].is_unique and other not in scaled for other in ids)

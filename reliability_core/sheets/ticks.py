@@ -14,6 +14,7 @@ from reliability_core.sheets.table import Column
 from reliability_core.wording import counted
 
 BLANK, NO, YES, OTHER = range(4)
+TICKS_NOTE = "as “no”: only ticks are written."
 
 
 def fill_in_ticks(by_item: dict[str, list[Run]], coders: list[str], models: set[int]) -> None:
@@ -46,7 +47,7 @@ def fill_in_ticks(by_item: dict[str, list[Run]], coders: list[str], models: set[
                 n_filled += implied.sum()
         if n_filled:
             _require_unbroken(runs[0])
-            runs[0].reading.sheet.note(f"Read {counted(n_filled, 'empty cell')} as “no”: only ticks are written.", True)
+            runs[0].reading.sheet.note(f"Read {counted(n_filled, 'empty cell')} {TICKS_NOTE}", True)
     for item, runs in by_item.items():
         by_item[item] = [filled.get(run, run) for run in runs]
 

@@ -72,7 +72,7 @@ ATTRIBUTE = Names(
 )
 DERIVED = Names(f"{_DERIVED}|^(?:{_SETTLED})$", True)
 EXPLANATION = Names(f"rationale|reasoning|explanation|justification|notes?|comments?|answer|output|{_MODEL}", True)
-CODER_NAME = Names(rf"{_CODER}|{_MODEL}|human|humano|expert|gold|student", True)
+CODER_NAME = Names(rf"{_CODER}|{_MODEL}|human|humano|expert|gold|student|r \d+", True)
 CODER_STEM = Names(rf"(?:.+ )?(?:{_CODER}|human|humano|expert|student)|r|c")
 ITEM_NAME = Names(r"(?:q|v|var|item|question|theme|tema|variable|criterion|topic) \d+.*")
 MODEL_NAME = Names(_MODEL, True)

@@ -225,3 +225,19 @@ def test_bad_input_gets_one_message_that_names_the_file(content, words, write, c
     assert outcome.status == 2
     assert words in message
     assert "a.csv" in message
+
+
+def test_an_item_with_perfect_agreement_stays_an_item(write):
+    ratings = pd.concat([long(["clarity"], kappa=1), long(["tone"])])
+    sheet = ratings.pivot(index=["id", "coder"], columns="item", values="label").reset_index()
+    sheet.insert(2, "platform", sheet["id"].map(lambda id: ("web", "print", "radio")[int(id[1:]) % 3]))
+    assert cells(rc.read_ratings(write("a.csv", sheet.to_csv(index=False)))) == cells(ratings)
+
+
+def test_a_column_that_names_the_one_model_is_no_coder_column():
+    assert rc.read_ratings(wide().assign(model="gpt-4o")).coders == ("ana", "luis", "bea")
+
+
+def test_a_point_that_may_mark_thousands_is_refused(write):
+    with pytest.raises(rc.InputError, match="thousands"):
+        rc.read_ratings(write("a.csv", "id;x;y\n1;950;1.173\n2;1.020;980\n"), level="interval")
