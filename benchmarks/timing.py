@@ -14,7 +14,7 @@ INTERCODER = (sys.executable, "-m", "reliability_core")
 def seconds(job: Callable[[], Any], budget: float = 3.0) -> float:
     """The best of as many runs as start within the budget."""
     times: list[float] = []
-    while sum(times) < budget and len(times) < 40:
+    while sum(times) < budget and len(times) < 500:
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)

@@ -119,10 +119,11 @@ def infer(
         ends = np.outer([-1, 1], np.broadcast_to(z, len(estimate)))
         if resampling.interval == "bca":
             ends = _accelerated(ends, estimate, draws, *influences(statistics, combine, resampling.groups))
-        lower, upper = _quantiles(draws, np.vectorize(NORMAL.cdf)(ends))
+        levels = [[NORMAL.cdf(end) for end in row] for row in ends.tolist()] + [[0.5] * len(estimate)]
+        lower, upper, median = _quantiles(draws, np.array(levels))
         if resampling.interval == "bayes":
             # The prior and the curvature of a ratio pull the draws aside, so the end they left behind gives way.
-            pull = (_quantiles(draws, np.full((1, len(estimate)), 0.5))[0] - estimate) * PULL_ALLOWED_FOR
+            pull = (median - estimate) * PULL_ALLOWED_FOR
             lower, upper = lower - np.maximum(pull, 0), upper - np.minimum(pull, 0)
             lower, upper = np.minimum(lower, estimate), np.maximum(upper, estimate)
     # With weights or gaps a kappa can fall below -1, and then that is no bound.
@@ -192,7 +193,7 @@ def _accelerated(ends: Array, estimate: Array, draws: Array, values: Array, coun
 
 
 def _quantiles(draws: Array, levels: Array) -> Array:
-    """Linear quantiles of each column at its own ``levels`` (2, figures), leaving out undefined draws."""
+    """Linear quantiles of each column at its own ``levels`` (levels, figures), leaving out undefined draws."""
     ordered = np.sort(draws, axis=0)
     position = np.nan_to_num(levels) * np.maximum((~np.isnan(draws)).sum(0) - 1, 0)
     below, above = (np.take_along_axis(ordered, at.astype(int), 0) for at in (np.floor(position), np.ceil(position)))

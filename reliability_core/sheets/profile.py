@@ -24,6 +24,7 @@ class Profile:
         self.n_filled = len(column) - int(column.counts[column.missing_texts].sum())
         self._sampled = self.present[:: 1 + self.n_distinct // SAMPLED_TEXTS]
         self.counts = column.counts[self._sampled]
+        self._labels: dict[str | None, Counter[str]] = {}
 
     @cached_property
     def texts(self) -> list[str]:
@@ -84,7 +85,12 @@ class Profile:
 
     def labels(self, split: str | None = None) -> Counter[str]:
         """How often each label occurs, with all words for yes and for no taken as one."""
-        cells = zip(self.texts, self.counts, strict=True)
+        if split not in self._labels:
+            self._labels[split] = self._count_labels(split)
+        return self._labels[split]
+
+    def _count_labels(self, split: str | None) -> Counter[str]:
+        cells = zip(self.texts, self.counts.tolist(), strict=True)
         parts = [(part, count) for text, count in cells for part in (text.split(split) if split else [text])]
         keys = label_keys([part for part, _ in parts]).to_pylist()
         found: Counter[str] = Counter()

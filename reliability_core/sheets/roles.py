@@ -73,7 +73,7 @@ def find_roles(sheet: Sheet, options: ReadOptions, alone: bool) -> Reading:
         reading.item_col = _item_column(reading, free, scaled)
     if options.id_col is None:
         _find_id(reading, [name for name in free if name not in reading.keys], scaled, alone)
-        if grid and alone and reading.keys == grid and grid[1] not in vocabulary.UNIT and not options.coder:
+        if grid and alone and reading.id_col == grid and grid[1] not in vocabulary.UNIT and not options.coder:
             reading.crossed_col = reading.crossed_col or reading.id_col.pop()
     if not reading.columns:
         reading.columns = [name for name in reading.context if name in asked or _may_hold_ratings(reading, name)]

@@ -234,6 +234,12 @@ def test_an_item_with_perfect_agreement_stays_an_item(write):
     assert cells(rc.read_ratings(write("a.csv", sheet.to_csv(index=False)))) == cells(ratings)
 
 
+def test_numbered_items_beside_numbered_ids_are_no_grid_of_coders():
+    ratings = long(items="123456", labels=("1", "2", "3", "4"), n=8).assign(id=lambda frame: frame["id"].str[-1])
+    sheet = ratings.pivot(index=["id", "item"], columns="coder", values="label").reset_index()
+    assert cells(rc.read_ratings(sheet)) == cells(ratings)
+
+
 def test_a_column_that_names_the_one_model_is_no_coder_column():
     assert rc.read_ratings(wide().assign(model="gpt-4o")).coders == ("ana", "luis", "bea")
 
