@@ -15,7 +15,7 @@ from reliability_core.arrays import Array
 
 Texts = Any  # an Arrow string array
 
-MISSING = ("", "NA", "NaN", "nan", "NAN", "#N/A", ".", "#", "<NA>", "#NULL!")
+MISSING = ("", "NA", "NaN", "nan", "NAN", "#N/A", ".", "#", "<NA>", "#NULL!", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?")
 LOOKS_MISSING = frozenset({"none", "null", "n/a", "na", "-", "--", "?", "missing", "-99", "-999", "99", "999"})
 YES_NO_PAIRS = (
     *[("yes", "no"), ("1", "0"), ("true", "false"), ("y", "n"), ("t", "f"), ("sim", "não"), ("sim", "nao")],

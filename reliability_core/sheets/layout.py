@@ -18,6 +18,7 @@ from reliability_core.sheets.axes import (
 )
 from reliability_core.sheets.coder_columns import keep_coder_columns
 from reliability_core.sheets.ids import prefer_shared_ids
+from reliability_core.sheets.lookalikes import require_no_lookalike
 from reliability_core.sheets.naming import are_batches, item_names, name_coders, name_items
 from reliability_core.sheets.rating_columns import keep_item_columns
 from reliability_core.sheets.roles import Reading
@@ -47,6 +48,7 @@ def settle_layouts(readings: list[Reading]) -> None:
             reading.layout = "sheets" if keys & items_elsewhere or has_label else _wide_or_compound(reading)
     for reading in readings:
         if reading.layout == "wide":
+            require_no_lookalike(reading)
             keep_coder_columns(reading)
     keep_item_columns([reading for reading in readings if reading.layout in ("long", "sheets", "applied")])
     name_coders([reading for reading in readings if reading.layout in ("sheets", "applied") and not reading.coder_col])

@@ -97,7 +97,8 @@ def test_corrections_on_the_data_page(dashboard):
 
 def test_a_layout_can_be_corrected(dashboard):
     dashboard.upload(codes=b",yes,no\nyes,40,9\nno,6,45\n")
-    dashboard.set("toggle", "Correct the reading", True).set("selectbox", "Layout", "crosstab")
+    assert "may not have a column per coder" in dashboard.refusal
+    dashboard.set("selectbox", "Layout", "crosstab")
     assert "kappa is 0.700" in dashboard.go("agreement").text
 
 

@@ -247,3 +247,21 @@ def test_a_column_that_names_the_one_model_is_no_coder_column():
 def test_a_point_that_may_mark_thousands_is_refused(write):
     with pytest.raises(rc.InputError, match="thousands"):
         rc.read_ratings(write("a.csv", "id;x;y\n1;950;1.173\n2;1.020;980\n"), level="interval")
+
+
+def test_layouts_to_ask_for_are_not_read_as_a_column_per_coder(write):
+    sheet = wide()
+    lookalikes = {
+        "counts": pd.crosstab(*(sheet.melt("id")[name] for name in ("id", "value"))),
+        "crosstab": pd.crosstab(sheet.ana, sheet.luis),
+        "transposed": sheet.set_index("id").T,
+    }
+    for layout, frame in lookalikes.items():
+        with pytest.raises(rc.InputError, match=f"--layout {layout}"):
+            rc.read_ratings(write("a.csv", frame.rename_axis(index=None).to_csv()))
+    many_coders = wide(6, [f"p{number}" for number in range(40)])
+    assert len(rc.read_ratings(many_coders).coders) == 40
+
+
+def test_a_spreadsheet_error_is_not_a_label(write):
+    assert labels_by(rc.read_ratings(write("a.csv", "id,x,y\n1,a,#REF!\n2,b,#DIV/0!\n3,a,a\n")), "y") == ["a"]
