@@ -73,11 +73,11 @@ def pick_pool(pools: Iterable[str], key: str) -> str:
 
 def sections(key: str, parts: dict[str, Callable[[], None]]) -> None:
     """Tabs of which only the open one is computed."""
-    view = workspace().view
-    current = view[key] if view.get(key) in parts else next(iter(parts))
-    tabs = control(st.tabs, list(parts), current, lambda new: view.update({key: new}), key)
-    with tabs[list(parts).index(current)], refusals():
-        parts[current]()
+    view, titles = workspace().view, list(parts)
+    opened = current(key, titles)
+    tabs = control(st.tabs, titles, opened, lambda new: view.update({key: new}), key)
+    with tabs[titles.index(opened)], refusals():
+        parts[opened]()
 
 
 def uploader(label: str, key: str, action: Callable[[list[SourceFile]], object], **looks: Any) -> None:

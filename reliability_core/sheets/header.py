@@ -66,8 +66,11 @@ class Sheet:
         return found
 
     def keep_rows(self, keep: Array) -> None:
-        self.columns = {name: column.take(keep) for name, column in self.columns.items()}
+        self.set_columns({name: column.take(keep) for name, column in self.columns.items()})
         self.rows = self.rows[keep]
+
+    def set_columns(self, columns: dict[str, Column]) -> None:
+        self.columns = columns
         self.__dict__.pop("profiles", None)
 
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from reliability_core.errors import InputError, Remedy
-from reliability_core.labels import MISSING, label_key
+from reliability_core.labels import label_key
 from reliability_core.sheets import vocabulary
-from reliability_core.sheets.evidence import FEWEST_ROWS, Sample, mean_agreement
+from reliability_core.sheets.evidence import FEWEST_ROWS, SAMPLED_ROWS, Sample, mean_agreement
 from reliability_core.sheets.options import LAYOUTS
 from reliability_core.sheets.roles import Reading
 
@@ -62,10 +62,7 @@ def _is_transposed(reading: Reading) -> bool:
     sheet = reading.sheet
     if len(sheet.rows) < 2 or len(reading.columns) < max(FEWEST_ROWS, 2 * len(sheet.rows)):
         return False
-    cells = [
-        ["" if cell in MISSING else cell for cell in sheet.columns[name].cells(slice(COMPARED))]
-        for name in reading.columns[:400]
-    ]
+    cells = [sheet.columns[name].cells(slice(COMPARED)) for name in reading.columns[:SAMPLED_ROWS]]
     rows = mean_agreement(list(pairwise(map(Sample.of_cells, zip(*cells, strict=True)))))
     columns = mean_agreement(list(pairwise(map(Sample.of_cells, cells[: 5 * COMPARED]))))
     return rows.is_beyond_chance and rows.strength > 0.3 and columns.strength < rows.strength / 2

@@ -34,8 +34,7 @@ def drop_own_names(sheets: list[Sheet]) -> None:
         return
     for sheet, changed in zip(sheets, shortened, strict=True):
         sheet.note(f"Read {quoted(changed, 3)} without the file's name.")
-        sheet.columns = {changed.get(name, name): column for name, column in sheet.columns.items()}
-        sheet.__dict__.pop("profiles", None)
+        sheet.set_columns({changed.get(name, name): column for name, column in sheet.columns.items()})
 
 
 def item_names(reading: Reading) -> list[str]:

@@ -28,6 +28,7 @@ from reliability_core.sheets.table import Table, table_of_frame
 from reliability_core.wording import counted, quoted
 
 Source = Any  # Ratings, a path, a SourceFile, a DataFrame, a list of those, or a dict from coder to one of those
+OPTIONS_AFTER_READING = {"coders", "items", "level", "levels", "labels"}
 
 
 def read_ratings(source: Source, *, codebook: Source = None, **options: Any) -> Ratings:
@@ -44,13 +45,8 @@ def read_ratings(source: Source, *, codebook: Source = None, **options: Any) -> 
     chosen = ReadOptions.of(options)
     if not isinstance(source, Ratings):
         return Reader(chosen).read(source, codebook)
-    if others := {name for name, value in options.items() if value is not None and value is not False} - {
-        "coders",
-        "items",
-        "level",
-        "levels",
-        "labels",
-    }:
+    given = {name for name, value in options.items() if value is not None and value is not False}
+    if others := given - OPTIONS_AFTER_READING:
         raise InputError(f"These ratings are already read, so {quoted(others)} cannot apply. Pass it to read_ratings.")
     ratings = source.select(chosen.coders, chosen.items)
     _require_known_items(ratings if chosen.items is None else source, chosen)
