@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array
+from reliability_core.data.arrays import Array
+from reliability_core.data.ratings import Item
+from reliability_core.data.scale import Scale
+from reliability_core.measures.coefficients.registry import Panel
+from reliability_core.measures.engine.intervals import INTERVALS, Resampling
 from reliability_core.measures.estimates import estimate
-from reliability_core.measures.intervals import INTERVALS, Resampling
-from reliability_core.measures.registry import Panel
 from reliability_core.planning.simulate import item_of_table, nominal_table, ordinal_table, score_table, with_gaps
-from reliability_core.ratings import Item
-from reliability_core.scale import Scale
 
 SHARES = {
     "50/50": (0.5, 0.5),

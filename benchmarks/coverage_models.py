@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.measures.intervals import Resampling
+from reliability_core.data.arrays import Array
+from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.planning.simulate import nominal_table, ratings_of_table
 from reliability_core.validation.alignment import line_up
 from reliability_core.validation.gap import find_triples, infer_gap

@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import coefficients, pairs
+from pages.parts.agreement import coefficients, pairs
 from pages.ui import frame, show
 from pages.ui.confusion import beside_or_below
 from pages.ui.controls import current, sections
 from pages.ui.server import workspace
-from reliability_core.output import agreement_views as views
-from reliability_core.output.reading_views import not_counted
+from reliability_core.output.views import agreement as views
+from reliability_core.output.views.reading import not_counted
 
 project = workspace().project
 with st.container(horizontal=True):

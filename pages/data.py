@@ -5,18 +5,18 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import loading
-from pages.parts.by_hand import by_hand
-from pages.parts.corrections import coders_section, labels_section
-from pages.parts.sheet import sheet
+from pages.parts.data import loading
+from pages.parts.data.by_hand import by_hand
+from pages.parts.data.corrections import coders_section, labels_section
+from pages.parts.data.sheet import sheet
 from pages.ui import frame, show
 from pages.ui.controls import button, sections
 from pages.ui.question import ask
 from pages.ui.server import workspace
-from reliability_core.errors import InputError, Question
+from reliability_core.data.errors import InputError, Question
+from reliability_core.data.wording import counted
 from reliability_core.meeting.decisions import review_notes
-from reliability_core.output.reading_views import ledger_table, log_table, summary
-from reliability_core.wording import counted
+from reliability_core.output.views.reading import ledger_table, log_table, summary
 
 MOST_CHECKS = 3
 work = workspace()

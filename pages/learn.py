@@ -9,11 +9,11 @@ from pages.ui import frame, show
 from pages.ui.controls import button
 from pages.ui.server import workspace
 from pages.ui.workspace import Desk
-from reliability_core.measures.intervals import INTERVALS
-from reliability_core.project import Project
+from reliability_core.data.wording import sentence_case
+from reliability_core.measures.engine.intervals import INTERVALS
+from reliability_core.project.state import Project
 from reliability_core.teaching import chance, practice
 from reliability_core.teaching.lesson import Lesson
-from reliability_core.wording import sentence_case
 
 SHARED: Any = {"bind": "query-params"}
 LEVELS = {"nominal": "Categories", "ordinal": "Ordered categories", "interval": "Measurements"}

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from pages.parts.deciding import SHORTCUTS, decide
-from pages.parts.rounds import rounds
+from pages.parts.meeting.deciding import SHORTCUTS, decide
+from pages.parts.meeting.rounds import rounds
 from pages.ui import show
 from pages.ui.confusion import take_to_meeting
 from pages.ui.controls import button, pick, pick_pool, sections
 from pages.ui.server import workspace
-from reliability_core.adjudication import ranked_units
 from reliability_core.meeting.agenda import confused_labels, weakest_items
 from reliability_core.meeting.coders import coder_summary, drift, label_use
 from reliability_core.meeting.units import describe_units
-from reliability_core.output import meeting_views as views
-from reliability_core.output.agreement_views import weakest_first
+from reliability_core.output.views import meeting as views
+from reliability_core.output.views.agreement import weakest_first
+from reliability_core.project.queue import ranked_units
 
 MOST_ON_AGENDA = 15
 project = workspace().project

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import model_sections as parts
-from pages.parts.collapsing import choose_method
+from pages.parts.model import tabs as parts
 from pages.ui import frame, show
+from pages.ui.collapsing import choose_method
 from pages.ui.controls import control, pick, sections, setting
 from pages.ui.server import workspace
-from reliability_core.output import model_views as views
+from reliability_core.output.views import model as views
 
 BLANKS = {"auto": "Wrong in the verdict, left out of the scores", "wrong": "Wrong everywhere", "unasked": "Not asked"}
 BLANKS_WRONG = {"auto": None, "wrong": True, "unasked": False}

@@ -4,18 +4,18 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from pages.parts.collapsing import choose_method
 from pages.ui import frame, show
+from pages.ui.collapsing import choose_method
 from pages.ui.confusion import heatmap, units
 from pages.ui.controls import pick, sections
 from pages.ui.server import workspace
 from pages.ui.text import literal
 from reliability_core.meeting.decisions import review_notes
 from reliability_core.meeting.units import describe_units
-from reliability_core.output import reference_views as views
-from reliability_core.output.csv_file import csv_bytes
-from reliability_core.output.excel import frame_workbook
-from reliability_core.output.meeting_views import units_table
+from reliability_core.output.views import reference as views
+from reliability_core.output.views.meeting import units_table
+from reliability_core.output.writers.csv_file import csv_bytes
+from reliability_core.output.writers.excel import frame_workbook
 from reliability_core.reference.collapse import compare_methods
 from reliability_core.reference.own import against_reference
 

@@ -8,7 +8,7 @@ from pages.ui import show
 from pages.ui.controls import pick, sections
 from pages.ui.server import workspace
 from reliability_core.output.report import Report
-from reliability_core.output.reproduce import PROJECT_NAME, READING_NAME, needs_project_file, record_table
+from reliability_core.output.text.reproduce import PROJECT_NAME, READING_NAME, needs_project_file, record_table
 
 WHOLE = {"docx": "Word", "html": "Web page", "xlsx": "Excel", "zip": "Everything (zip)"}
 project = workspace().project

@@ -3,18 +3,18 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+from reliability_core.about import __version__ as __version__
 
 # Loaded on first use, so that the command starts quickly.
 _HOMES = {
-    "InputError": "errors",
-    "Question": "errors",
-    "ReadingWarning": "errors",
-    "ReferenceWarning": "errors",
-    "Reading": "reading",
-    "Ratings": "ratings",
+    "InputError": "data.errors",
+    "Question": "data.errors",
+    "ReadingWarning": "data.errors",
+    "ReferenceWarning": "data.errors",
+    "Reading": "data.reading",
+    "Ratings": "data.ratings",
     "read_ratings": "sheets.read",
-    "SourceFile": "sheets.formats.files",
+    "SourceFile": "sheets.files",
     "agreement": "measures.result",
     "Agreement": "measures.result",
     "difference": "measures.difference",
@@ -38,13 +38,13 @@ _HOMES = {
     "intra_coder": "meeting.rounds",
     "plan_study": "planning.sample_size",
     "draw_sample": "planning.draw",
-    "coding_workbooks": "output.coding_sheets",
+    "coding_workbooks": "output.writers.coding_sheets",
     "report": "output.report",
-    "Project": "project",
-    "Study": "study",
-    "load_sample": "samples",
-    "open_project": "output.project_file",
-    "save_project": "output.project_file",
+    "Project": "project.state",
+    "Study": "project.study",
+    "load_sample": "project.samples",
+    "open_project": "project.file",
+    "save_project": "project.file",
 }
 __all__ = list(_HOMES)
 

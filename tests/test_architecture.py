@@ -7,17 +7,13 @@ from tests.studies import ROOT, SAMPLES
 
 # Each layer may import those before it.
 LAYERS = [
-    "wording errors arrays labels ledger reading flags presentable scale ratings launcher",
+    "about presentable data",
     "sheets",
     "measures",
     "reference planning",
     "validation meeting",
-    "study",
-    "project",
-    "corrections adjudication",
-    "output",
-    "samples teaching asking commands",
-    "cli __init__ __main__",
+    "project output",
+    "teaching cli __init__ __main__",
 ]
 RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split()}
 

@@ -17,7 +17,7 @@ def blocks(page, language):
     return "".join(re.findall(rf"```{language}\n(.+?)```", PAGES[page].read_text("utf-8"), re.S))
 
 
-@pytest.mark.filterwarnings("ignore::reliability_core.errors.ReferenceWarning")
+@pytest.mark.filterwarnings("ignore::reliability_core.ReferenceWarning")
 @pytest.mark.parametrize("page", ["README.md", "api.md"])
 def test_examples(page, tmp_path, monkeypatch, command, capsys):
     shutil.copytree(SAMPLES, tmp_path / "sample_data")

@@ -10,13 +10,13 @@ from pages.ui import show
 from pages.ui.controls import button, remembered
 from pages.ui.frame import go_to
 from pages.ui.server import workspace
-from reliability_core.arrays import Array
+from reliability_core.data.arrays import Array
+from reliability_core.data.ratings import Ratings
+from reliability_core.data.scale import Scale
+from reliability_core.data.wording import counted
 from reliability_core.meeting.units import Cell, unit_table
-from reliability_core.output.agreement_views import confusion_chart, filled_cells
-from reliability_core.output.meeting_views import units_table
-from reliability_core.ratings import Ratings
-from reliability_core.scale import Scale
-from reliability_core.wording import counted
+from reliability_core.output.views.agreement import confusion_chart, filled_cells
+from reliability_core.output.views.meeting import units_table
 
 Labels = tuple[str, str]
 MOST_LABELS_BESIDE = 7

@@ -7,9 +7,9 @@ import streamlit as st
 
 from pages.ui.server import workspace
 from pages.ui.show import refusals
-from reliability_core.errors import InputError, Question
-from reliability_core.output.agreement_views import item_title
-from reliability_core.sheets.formats.files import SourceFile
+from reliability_core.data.errors import InputError, Question
+from reliability_core.output.views.agreement import item_title
+from reliability_core.sheets.files import SourceFile
 
 Widget = Callable[..., Any]
 

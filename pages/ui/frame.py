@@ -13,8 +13,8 @@ from pages.ui import show
 from pages.ui.controls import button
 from pages.ui.server import workspace
 from pages.ui.sidebar import sidebar
-from reliability_core.errors import InputError, Question
-from reliability_core.study import Settings
+from reliability_core.data.errors import InputError, Question
+from reliability_core.project.study import Settings
 
 FOLDER = Path(__file__).parent.parent
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"

@@ -8,9 +8,9 @@ import streamlit as st
 from pages.ui import show
 from pages.ui.controls import button
 from pages.ui.text import literal
-from reliability_core.corrections import answered
-from reliability_core.errors import Question
-from reliability_core.study import Study
+from reliability_core.data.errors import Question
+from reliability_core.project.corrections import answered
+from reliability_core.project.study import Study
 
 
 def ask(question: Question, study: Study, take: Callable[[Study], None]) -> None:

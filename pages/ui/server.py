@@ -14,8 +14,8 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pages.ui.workspace import Workspace
-from reliability_core.errors import MAX_FILE_BYTES
-from reliability_core.output.autosave import folder_for
+from reliability_core.data.errors import MAX_FILE_BYTES
+from reliability_core.project.autosave import folder_for
 
 COOKIE, COOKIE_SECONDS = "intercoder_browser", 365 * 24 * 3600
 LOOPBACK = {"127.0.0.1", "localhost", "::1"}

@@ -9,12 +9,12 @@ from typing import Any
 import streamlit as st
 
 from pages.ui.text import for_the_page, literal
-from reliability_core.errors import InputError, Question
-from reliability_core.output.charts import Chart
-from reliability_core.output.csv_file import csv_bytes
+from reliability_core.data.errors import InputError, Question
+from reliability_core.output.charts.interactive import CONFIG, to_plotly
+from reliability_core.output.charts.specs import Chart
 from reliability_core.output.document import Table
-from reliability_core.output.html_table import html_table
-from reliability_core.output.interactive import CONFIG, to_plotly
+from reliability_core.output.writers.csv_file import csv_bytes
+from reliability_core.output.writers.html_table import html_table
 
 MOST_ROWS, ROWS_WITHOUT_SCROLLING = 250, 30
 

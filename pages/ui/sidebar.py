@@ -9,11 +9,11 @@ from pages.ui import show
 from pages.ui.controls import button, control, setting
 from pages.ui.server import idle_minutes, workspace
 from pages.ui.workspace import Workspace
-from reliability_core.errors import MAX_DRAWS
-from reliability_core.measures.intervals import INTERVALS
-from reliability_core.output.project_file import project_bytes
-from reliability_core.output.reproduce import PROJECT_NAME
-from reliability_core.wording import percent, sentence_case
+from reliability_core.data.errors import MAX_DRAWS
+from reliability_core.data.wording import percent, sentence_case
+from reliability_core.measures.engine.intervals import INTERVALS
+from reliability_core.output.text.reproduce import PROJECT_NAME
+from reliability_core.project.file import project_bytes
 
 MOST_CHIPS = 30
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from reliability_core.corrections import continued, with_files
-from reliability_core.output.autosave import Autosave
-from reliability_core.project import Project
-from reliability_core.sheets.formats.files import SourceFile
-from reliability_core.study import Settings, Study
+from reliability_core.project.autosave import Autosave
+from reliability_core.project.corrections import continued, with_files
+from reliability_core.project.state import Project
+from reliability_core.project.study import Settings, Study
+from reliability_core.sheets.files import SourceFile
 
 
 @dataclass(eq=False)

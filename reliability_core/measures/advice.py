@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from reliability_core.data.wording import decimal, percent
+from reliability_core.measures.coefficients.registry import METRICS, Panel, obstacle
+from reliability_core.measures.coefficients.weights import weight_name
+from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.measures.estimates import estimate
-from reliability_core.measures.intervals import Resampling
-from reliability_core.measures.registry import METRICS, Panel, obstacle
-from reliability_core.measures.weights import weight_name
-from reliability_core.wording import decimal, percent
 
 HIGH_AGREEMENT, LOW_KAPPA, DOMINANT_SHARE = 0.8, 0.6, 0.75
 

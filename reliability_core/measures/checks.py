@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from reliability_core.arrays import dense, tabulate
-from reliability_core.errors import InputError
-from reliability_core.labels import numbers
-from reliability_core.ratings import Item, Ratings
-from reliability_core.wording import quoted
+from reliability_core.data.arrays import dense, tabulate
+from reliability_core.data.errors import InputError
+from reliability_core.data.labels import numbers
+from reliability_core.data.ratings import Item, Ratings
+from reliability_core.data.wording import quoted
 
 RATINGS_TO_JUDGE_LABELS, RATINGS_SAMPLED = 10, 5000
 

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, is_used
-from reliability_core.errors import InputError
-from reliability_core.labels import as_texts, name_key
+from reliability_core.data.arrays import Array, is_used
+from reliability_core.data.errors import InputError
+from reliability_core.data.ids import units_across_sheets
+from reliability_core.data.labels import as_texts, name_key
+from reliability_core.data.ratings import OVERALL, Item
+from reliability_core.measures.coefficients.registry import METRICS, Panel
+from reliability_core.measures.engine.intervals import infer
+from reliability_core.measures.engine.statistic import pooled
 from reliability_core.measures.estimates import statistics_for
-from reliability_core.measures.intervals import infer
-from reliability_core.measures.registry import METRICS, Panel
 from reliability_core.measures.result import Agreement
-from reliability_core.measures.statistic import pooled
-from reliability_core.ratings import OVERALL, Item
-from reliability_core.sheets.apply.ids import units_across_sheets
 
 COLUMNS = ["item", "first", "second", "difference", "ci_lower", "ci_upper", "n_first", "n_second", "n_shared"]
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from reliability_core.arrays import Array, count_distinct
-from reliability_core.measures.intervals import FORMULAS, Inference, Resampling, infer
-from reliability_core.measures.intraclass import icc_interval
-from reliability_core.measures.registry import METRICS, Panel, obstacle
-from reliability_core.measures.statistic import Statistic, pooled
-from reliability_core.wording import counted, sentence_case
+from reliability_core.data.arrays import Array, count_distinct
+from reliability_core.data.wording import counted, sentence_case
+from reliability_core.measures.coefficients.intraclass import icc_interval
+from reliability_core.measures.coefficients.registry import METRICS, Panel, obstacle
+from reliability_core.measures.engine.intervals import FORMULAS, Inference, Resampling, infer
+from reliability_core.measures.engine.statistic import Statistic, pooled
 
 COLUMNS = [
     *["item", "metric", "estimate", "ci_lower", "ci_upper", "interpretation"],

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, all_pairs_within, dense, tabulate
-from reliability_core.errors import InputError
-from reliability_core.measures.registry import Panel
-from reliability_core.measures.statistic import one_minus_ratio
-from reliability_core.measures.weights import Weight
-from reliability_core.ratings import Item
+from reliability_core.data.arrays import Array, all_pairs_within, dense, tabulate
+from reliability_core.data.errors import InputError
+from reliability_core.data.ratings import Item
+from reliability_core.measures.coefficients.registry import Panel
+from reliability_core.measures.coefficients.weights import Weight
+from reliability_core.measures.engine.statistic import one_minus_ratio
 
 MOST_PAIRED_RATINGS = 50_000_000
 

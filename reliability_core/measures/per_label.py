@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, all_pairs_within, dense, ratio, side_by_side, tabulate
-from reliability_core.measures.intervals import Resampling, infer
-from reliability_core.measures.registry import Panel
-from reliability_core.measures.statistic import Statistic, only
-from reliability_core.ratings import Item
+from reliability_core.data.arrays import Array, all_pairs_within, dense, ratio, side_by_side, tabulate
+from reliability_core.data.ratings import Item
+from reliability_core.measures.coefficients.registry import Panel
+from reliability_core.measures.engine.intervals import Resampling, infer
+from reliability_core.measures.engine.statistic import Statistic, only
 
 LABEL_COLUMNS = [
     *["item", "label", "n_ratings", "share", "agreement", "agreement_lower", "agreement_upper"],

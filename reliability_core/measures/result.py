@@ -9,12 +9,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, count_distinct
-from reliability_core.errors import MAX_LABELS, InputError, require_choice, require_within
+from reliability_core.data.arrays import Array, count_distinct
+from reliability_core.data.errors import MAX_LABELS, InputError, require_choice, require_within
+from reliability_core.data.ratings import OVERALL, Ratings
+from reliability_core.data.wording import sentence_case
 from reliability_core.measures.advice import explain_paradox, recommend_for
 from reliability_core.measures.checks import require_listed_labels, require_overlap, require_shared_labels
+from reliability_core.measures.coefficients.registry import (
+    METRICS,
+    Panel,
+    applicable_metrics,
+    default_metrics,
+    metric_title,
+    obstacle,
+)
+from reliability_core.measures.coefficients.weights import Weight, weight_name
+from reliability_core.measures.engine.intervals import FORMULAS, Inference, Resampling
 from reliability_core.measures.estimates import COLUMNS, estimate, metric_row
-from reliability_core.measures.intervals import FORMULAS, Inference, Resampling
 from reliability_core.measures.pairs import CoderPairs, pair_estimates
 from reliability_core.measures.per_label import (
     LABEL_COLUMNS,
@@ -24,20 +35,9 @@ from reliability_core.measures.per_label import (
     paired_labels,
     pooled_table,
 )
-from reliability_core.measures.registry import (
-    METRICS,
-    Panel,
-    applicable_metrics,
-    default_metrics,
-    metric_title,
-    obstacle,
-)
-from reliability_core.measures.weights import Weight, weight_name
 from reliability_core.presentable import Presentable
-from reliability_core.ratings import OVERALL, Ratings
 from reliability_core.sheets.read import read_ratings
 from reliability_core.sheets.sources import Source
-from reliability_core.wording import sentence_case
 
 MOST_PAIRS_WITH_INTERVALS = 1000
 MOST_BREAKDOWN_VALUES = 200

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, all_pairs_within, ratio
+from reliability_core.data.arrays import Array, all_pairs_within, ratio
+from reliability_core.measures.coefficients.registry import Panel
+from reliability_core.measures.coefficients.weights import level_distance
+from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.measures.estimates import estimate
-from reliability_core.measures.intervals import Resampling
-from reliability_core.measures.registry import Panel
 from reliability_core.measures.result import Agreement
-from reliability_core.measures.weights import level_distance
 
 CONFUSION_COLUMNS = ["item", "first", "second", "n_units", "share", "alpha", "alpha_if_merged"]
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, dense, ratio, tabulate
-from reliability_core.measures.registry import Panel
+from reliability_core.data.arrays import Array, dense, ratio, tabulate
+from reliability_core.data.ratings import Item
+from reliability_core.measures.coefficients.registry import Panel
+from reliability_core.measures.engine.statistic import pooled
 from reliability_core.measures.result import Agreement
-from reliability_core.measures.statistic import pooled
-from reliability_core.ratings import Item
 
 STRETCHES, FEWEST_PER_STRETCH = 5, 10
 CLEAR_Z = 2.58  # many coders and labels are looked at together, so flag at 1%

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array
-from reliability_core.errors import InputError
-from reliability_core.labels import as_texts, find_label, label_key, name_key
-from reliability_core.ratings import Item, Ratings
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import InputError
+from reliability_core.data.ids import units_across_sheets
+from reliability_core.data.labels import as_texts, find_label, label_key, name_key
+from reliability_core.data.ratings import Item, Ratings
+from reliability_core.data.wording import listing
 from reliability_core.reference.collapse import Reference
 from reliability_core.reference.votes import Collapsed
-from reliability_core.sheets.apply.ids import units_across_sheets
 from reliability_core.sheets.read import read_ratings
 from reliability_core.sheets.sources import Source
-from reliability_core.wording import listing
 
 CURRENT, CHANGED, GONE = "current", "ratings changed", "unit or item not in the data"
 

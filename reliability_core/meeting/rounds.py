@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from reliability_core.errors import InputError
-from reliability_core.labels import name_key
+from reliability_core.data.attach import attach
+from reliability_core.data.errors import InputError
+from reliability_core.data.labels import name_key
 from reliability_core.measures.difference import difference
 from reliability_core.measures.estimates import COLUMNS
 from reliability_core.measures.result import Agreement
-from reliability_core.sheets.apply.attach import attach
 
 
 def compare_rounds(earlier: Agreement, later: Agreement, metric: str | None = None) -> pd.DataFrame:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, is_used
-from reliability_core.labels import find_label
-from reliability_core.ratings import Ratings
+from reliability_core.data.arrays import Array, is_used
+from reliability_core.data.labels import find_label
+from reliability_core.data.ratings import Ratings
 
 
 class Cell(NamedTuple):

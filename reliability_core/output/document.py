@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from reliability_core.output.charts import Chart
-from reliability_core.wording import decimal, p_value, printable
+from reliability_core.data.wording import decimal, p_value, printable
+from reliability_core.output.charts.specs import Chart
 
 LOWER, UPPER, UNDEFINED = " lower", " upper", "–"
 

@@ -5,10 +5,12 @@ from html import escape
 from typing import Any
 
 from reliability_core.measures.result import Agreement
-from reliability_core.output import agreement_views, model_views, sections
+from reliability_core.output import sections
 from reliability_core.output.document import Figure, Table
-from reliability_core.output.html_table import html_table
-from reliability_core.output.reading_views import not_counted
+from reliability_core.output.views import agreement as agreement_views
+from reliability_core.output.views import model as model_views
+from reliability_core.output.views.reading import not_counted
+from reliability_core.output.writers.html_table import html_table
 from reliability_core.validation.result import Validation
 
 
@@ -26,7 +28,7 @@ class Summary:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
     def plotly_figures(self) -> dict[str, Any]:
-        from reliability_core.output.interactive import to_plotly
+        from reliability_core.output.charts.interactive import to_plotly
 
         result = self.result
         blocks = (

@@ -6,23 +6,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from reliability_core.corrections import REFERENCE_SHEET, corrected, with_codebook, with_reference_sheet
-from reliability_core.errors import InputError, require_choice
-from reliability_core.output import reproduce, sections
-from reliability_core.output.citations import Citations
-from reliability_core.output.csv_file import csv_bytes
+from reliability_core.data.errors import InputError, require_choice
+from reliability_core.output import sections
 from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table
-from reliability_core.output.latex import latex, latex_table
-from reliability_core.output.markdown import markdown, markdown_table
-from reliability_core.output.model_paragraph import validation_texts
-from reliability_core.output.paragraph import reference_text, reliability_text
-from reliability_core.output.project_file import is_project_path, open_project, project_bytes
-from reliability_core.output.saving import save_file, zipped
-from reliability_core.project import Project
-from reliability_core.sheets.formats.files import SourceFile
+from reliability_core.output.text import reproduce
+from reliability_core.output.text.citations import Citations
+from reliability_core.output.text.model_paragraph import validation_texts
+from reliability_core.output.text.paragraph import reference_text, reliability_text
+from reliability_core.output.writers.csv_file import csv_bytes
+from reliability_core.output.writers.latex import latex, latex_table
+from reliability_core.output.writers.markdown import markdown, markdown_table
+from reliability_core.project.corrections import REFERENCE_SHEET, corrected, with_codebook, with_reference_sheet
+from reliability_core.project.file import is_project_path, open_project, project_bytes
+from reliability_core.project.saving import save_file, zipped
+from reliability_core.project.state import Project
+from reliability_core.project.study import Settings, Study
+from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.read import warn_of_left_out
 from reliability_core.sheets.sources import Source, open_files
-from reliability_core.study import Settings, Study
 
 TITLE = "Intercoder reliability"
 FORMATS = ("docx", "html", "xlsx", "md", "tex", "csv", "svg", "png", "bib", "txt", "zip")
@@ -127,7 +128,7 @@ class Report:
         """In one of ``FORMATS``. ``part`` names one of ``tables`` (csv, md, tex) or ``charts`` (svg, png)."""
         require_choice("report format", format, FORMATS)
         if format in ("svg", "png"):
-            from reliability_core.output.images import to_image
+            from reliability_core.output.charts.images import to_image
 
             require_choice("figure", part or "intervals", self.charts)
             return to_image(self.charts[part or "intervals"], format)
@@ -145,15 +146,15 @@ class Report:
 
     def _whole(self, format: str) -> bytes:
         if format == "docx":
-            from reliability_core.output.word import word_document
+            from reliability_core.output.writers.word import word_document
 
             return word_document(TITLE, self.blocks)
         if format == "html":
-            from reliability_core.output.web_page import web_page
+            from reliability_core.output.writers.web_page import web_page
 
             return web_page(TITLE, self.blocks).encode()
         if format == "xlsx":
-            from reliability_core.output.excel import report_workbook
+            from reliability_core.output.writers.excel import report_workbook
 
             return report_workbook([*self._text[0], *self.references], list(self.tables.values()))
         if format == "zip":

@@ -2,16 +2,17 @@
 
 import pandas as pd
 
-from reliability_core.errors import MAX_LABELS, InputError
+from reliability_core.data.errors import MAX_LABELS, InputError
 from reliability_core.measures.result import Agreement
 from reliability_core.meeting.agenda import split_units
 from reliability_core.meeting.rounds import compare_rounds
 from reliability_core.meeting.units import describe_units
-from reliability_core.output import agreement_views as views
-from reliability_core.output import meeting_views, model_views
 from reliability_core.output.document import Block, Figure, Heading, Paragraph, Table
-from reliability_core.output.reading_views import log_table
-from reliability_core.project import Project
+from reliability_core.output.views import agreement as views
+from reliability_core.output.views import meeting as meeting_views
+from reliability_core.output.views import model as model_views
+from reliability_core.output.views.reading import log_table
+from reliability_core.project.state import Project
 from reliability_core.validation.result import Validation
 
 MOST_PRINTED_MATRICES = 6

@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array
-from reliability_core.errors import InputError, require_number
-from reliability_core.labels import name_key
-from reliability_core.reading import DRAW_COLUMN
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import InputError, require_number
+from reliability_core.data.labels import name_key
+from reliability_core.data.reading import DRAW_COLUMN
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.codebook import Codebook, Entry
 from reliability_core.sheets.apply.ids import row_ids
 from reliability_core.sheets.apply.rows import RepeatedRows
 from reliability_core.sheets.apply.runs import probabilities_in
-from reliability_core.sheets.formats.files import Parsing
+from reliability_core.sheets.files import Parsing
 from reliability_core.sheets.formats.table import count_combinations
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.propose import vocabulary
@@ -26,7 +27,6 @@ from reliability_core.sheets.propose.plan import coded_text
 from reliability_core.sheets.propose.pool import Member, Pool
 from reliability_core.sheets.sheet import Sheet, cut
 from reliability_core.sheets.sources import Source, open_source, tables_of
-from reliability_core.wording import quoted
 
 RESERVED_COLUMNS = ("id", "text", "notes", DRAW_COLUMN)
 

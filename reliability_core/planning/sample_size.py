@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, dense, is_used
-from reliability_core.errors import InputError, require_number
-from reliability_core.labels import numbers
+from reliability_core.data.arrays import Array, dense, is_used
+from reliability_core.data.errors import InputError, require_number
+from reliability_core.data.labels import numbers
+from reliability_core.data.wording import names_in, percent
 from reliability_core.measures.advice import recommend
-from reliability_core.measures.clusters import MOST_CLUSTERS
-from reliability_core.measures.intervals import Resampling, infer
-from reliability_core.measures.registry import METRICS, Panel
+from reliability_core.measures.coefficients.registry import METRICS, Panel
+from reliability_core.measures.engine.clusters import MOST_CLUSTERS
+from reliability_core.measures.engine.intervals import Resampling, infer
+from reliability_core.measures.engine.statistic import Statistic, one_minus_ratio, only, pooled
 from reliability_core.measures.result import Agreement
-from reliability_core.measures.statistic import Statistic, one_minus_ratio, only, pooled
 from reliability_core.planning.simulate import nominal_table, ratings_of_table
 from reliability_core.sheets.read import read_ratings
-from reliability_core.wording import names_in, percent
 
 SIZES = np.array([10, 20, 35, 60, 100, 170, 300, 550, 1000, 2200, 5000])
 STUDIES, DRAWS, POPULATION_RATINGS = 240, 400, 400_000

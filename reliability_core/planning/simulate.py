@@ -6,9 +6,9 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array
-from reliability_core.ratings import Item, Ratings
-from reliability_core.scale import Scale
+from reliability_core.data.arrays import Array
+from reliability_core.data.ratings import Item, Ratings
+from reliability_core.data.scale import Scale
 
 
 def nominal_table(

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array
-from reliability_core.errors import InputError, ReferenceWarning, require_choice
-from reliability_core.labels import label_key
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import InputError, ReferenceWarning, require_choice
+from reliability_core.data.labels import label_key
+from reliability_core.data.ratings import Item, Probabilities, Ratings
+from reliability_core.data.scale import Scale
+from reliability_core.data.wording import counted, listing
 from reliability_core.measures.checks import require_overlap, require_shared_labels
-from reliability_core.ratings import Item, Probabilities, Ratings
 from reliability_core.reference.votes import METHODS, Collapsed, collapse_item, soften
-from reliability_core.scale import Scale
 from reliability_core.sheets.read import read_ratings
 from reliability_core.sheets.sources import Source
-from reliability_core.wording import counted, listing
 
 MOST_POSTERIOR_COLUMNS = 60
 

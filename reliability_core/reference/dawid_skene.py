@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, dense, tabulate
-from reliability_core.errors import MAX_CELLS, require_within
-from reliability_core.measures.patterns import find_patterns
-from reliability_core.ratings import Item
+from reliability_core.data.arrays import Array, dense, tabulate
+from reliability_core.data.errors import MAX_CELLS, require_within
+from reliability_core.data.ratings import Item
+from reliability_core.measures.engine.patterns import find_patterns
 
 MOST_ROUNDS, TOLERANCE, FLOOR = 100, 1e-5, 1e-10
 

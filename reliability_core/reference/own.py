@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from reliability_core.ratings import Ratings
+from reliability_core.data.ratings import Ratings
 from reliability_core.reference.collapse import Reference, collapse
 
 

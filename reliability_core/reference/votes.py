@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.errors import InputError
-from reliability_core.labels import find_label
-from reliability_core.ratings import Item
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import InputError
+from reliability_core.data.labels import find_label
+from reliability_core.data.ratings import Item
+from reliability_core.data.wording import counted, quoted
 from reliability_core.reference.dawid_skene import DawidSkene, fit_dawid_skene
-from reliability_core.wording import counted, quoted
 
 METHODS = {
     "majority": "the label that most coders chose; ties are left blank",

@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from reliability_core.errors import InputError, require_choice
-from reliability_core.labels import name_key
-from reliability_core.reading import Frozen, ItemReading, Reading
-from reliability_core.scale import LEVELS
+from reliability_core.data.errors import InputError, require_choice
+from reliability_core.data.labels import name_key
+from reliability_core.data.reading import Frozen, ItemReading, Reading
+from reliability_core.data.scale import LEVELS
 
 LAYOUTS = {
     "wide": "A column per coder",

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.labels import label_key, numbers, yes_or_no
+from reliability_core.data.arrays import Array
+from reliability_core.data.labels import label_key, numbers, yes_or_no
 from reliability_core.sheets.formats.table import Column
 
 FEW_ROWS = 8  # below this, the look of a column says next to nothing

@@ -7,18 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from reliability_core.errors import Choice, InputError, Question, ReadingWarning
-from reliability_core.labels import name_key
-from reliability_core.ratings import Ratings
-from reliability_core.reading import Reading, TableReading
+from reliability_core.data.errors import Choice, InputError, Question, ReadingWarning
+from reliability_core.data.labels import name_key
+from reliability_core.data.ratings import Ratings
+from reliability_core.data.reading import Reading, TableReading
+from reliability_core.data.wording import counted, quoted
 from reliability_core.sheets.apply.assemble import assemble
 from reliability_core.sheets.apply.runs import gather
-from reliability_core.sheets.formats.files import Parsing
+from reliability_core.sheets.files import Parsing
 from reliability_core.sheets.formats.table import Table
 from reliability_core.sheets.options import ReadOptions, combined, for_tables
 from reliability_core.sheets.propose.proposer import Proposer
 from reliability_core.sheets.sources import Source, open_source, tables_of, with_own_names
-from reliability_core.wording import counted, quoted
 
 AFTER_READING = {"coders", "known_coders", "items", "level", "levels", "labels"}
 MOST_QUESTIONS_AHEAD = 12

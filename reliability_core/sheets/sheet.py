@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from reliability_core.arrays import Array
-from reliability_core.errors import InputError
-from reliability_core.labels import label_keys, name_key, to_numpy
-from reliability_core.reading import Rows
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import InputError
+from reliability_core.data.labels import label_keys, name_key, to_numpy
+from reliability_core.data.reading import Rows
+from reliability_core.data.wording import quoted, rows_phrase
 from reliability_core.sheets.formats.table import Column, Table
 from reliability_core.sheets.profile import Profile
-from reliability_core.wording import quoted, rows_phrase
 
 
 @dataclass(frozen=True, eq=False)

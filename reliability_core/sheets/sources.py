@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reliability_core.errors import InputError
-from reliability_core.ratings import Ratings
-from reliability_core.sheets.formats.files import Parsing, SourceFile
+from reliability_core.data.errors import InputError
+from reliability_core.data.ratings import Ratings
+from reliability_core.sheets.files import Parsing, SourceFile
 from reliability_core.sheets.formats.table import ABSENT, Table, table_of_frame
 from reliability_core.sheets.tools.recognise import recognised
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from reliability_core.errors import InputError
-from reliability_core.measures.bands import LANDIS_KOCH
+from reliability_core.data.errors import InputError
+from reliability_core.data.wording import decimal, percent
+from reliability_core.measures.coefficients.bands import LANDIS_KOCH
 from reliability_core.measures.result import Agreement
-from reliability_core.output.charts import Heatmap, Intervals, Plot, Series
+from reliability_core.output.charts.specs import Heatmap, Intervals, Plot, Series
 from reliability_core.planning.simulate import nominal_table, ratings_of_table
 from reliability_core.teaching.lesson import NO_YES, Lesson, interval_row
-from reliability_core.wording import decimal, percent
 
 # Feinstein and Cicchetti (1990), as the arguments of ``paradox``.
 PARADOX_TABLES = {"1a": (85, 47, 60), "1b": (85, 94, 67), "2a": (60, 75, 38), "2b": (60, 42, 88)}

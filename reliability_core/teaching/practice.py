@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.measures.bands import LANDIS_KOCH
-from reliability_core.measures.intervals import INTERVALS, Resampling
+from reliability_core.data.attach import attach
+from reliability_core.data.wording import counted, decimal, sentence_case
+from reliability_core.measures.coefficients.bands import LANDIS_KOCH
+from reliability_core.measures.engine.intervals import INTERVALS, Resampling
 from reliability_core.measures.result import Agreement
-from reliability_core.output.charts import Intervals, Plot, Series
+from reliability_core.output.charts.specs import Intervals, Plot, Series
 from reliability_core.planning.simulate import nominal_table, ordinal_table, ratings_of_table, score_table, with_gaps
 from reliability_core.reference.collapse import collapse
-from reliability_core.sheets.apply.attach import attach
 from reliability_core.teaching.lesson import NO_YES, Lesson, interval_row
-from reliability_core.wording import counted, decimal, sentence_case
 
 GRADES = ("very low", "low", "medium", "high", "very high")
 WRONG_ORDERS = {

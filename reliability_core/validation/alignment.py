@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from reliability_core.arrays import Array, is_used
-from reliability_core.labels import yes_or_no
+from reliability_core.data.arrays import Array, is_used
+from reliability_core.data.labels import yes_or_no
+from reliability_core.data.ratings import Item, Probabilities
+from reliability_core.measures.coefficients.registry import Panel
 from reliability_core.measures.pairs import two_coder_panel
-from reliability_core.measures.registry import Panel
-from reliability_core.ratings import Item, Probabilities
 
 FAILED = "(no usable answer)"
 # A single word such as "decline" may be a label, so a refusal is a sentence or the name of a fault.

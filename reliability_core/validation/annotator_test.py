@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, ratio
-from reliability_core.errors import require_choice, require_number
+from reliability_core.data.arrays import Array, ratio
+from reliability_core.data.errors import require_choice, require_number
+from reliability_core.data.wording import counted, listing
 from reliability_core.validation.alignment import Answers
-from reliability_core.wording import counted, listing
 
 FEWEST_ROWS, FALSE_DISCOVERY_RATE = 30, 0.05
 EPSILONS = {0.2: "experts", 0.15: "skilled coders", 0.1: "crowd workers"}

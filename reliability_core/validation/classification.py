@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from reliability_core.arrays import Array, ratio, side_by_side, tabulate
-from reliability_core.measures.registry import Panel
-from reliability_core.measures.statistic import Statistic
+from reliability_core.data.arrays import Array, ratio, side_by_side, tabulate
+from reliability_core.measures.coefficients.registry import Panel
+from reliability_core.measures.engine.statistic import Statistic
 
 RATES = ("precision", "recall", "f1")
 AVERAGES = ("(macro)", "(weighted)")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from reliability_core.data.wording import counted, decimal
+from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.measures.estimates import estimate
-from reliability_core.measures.intervals import Resampling
 from reliability_core.validation.alignment import Answers
-from reliability_core.wording import counted, decimal
 
 
 def _kappas(pool: Sequence[Answers]) -> list[float]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, all_pairs_within, ratio
-from reliability_core.measures.intervals import Inference, Resampling, infer
+from reliability_core.data.arrays import Array, all_pairs_within, ratio
+from reliability_core.measures.engine.intervals import Inference, Resampling, infer
+from reliability_core.measures.engine.statistic import Statistic, one_minus_ratio
 from reliability_core.measures.pairs import two_coder_panel
-from reliability_core.measures.statistic import Statistic, one_minus_ratio
 from reliability_core.validation.alignment import Answers
 
 FEWEST_SHARED_UNITS = 10

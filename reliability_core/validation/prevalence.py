@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, ratio
-from reliability_core.measures.intervals import Inference, Resampling, infer
-from reliability_core.measures.statistic import Statistic, only
+from reliability_core.data.arrays import Array, ratio
+from reliability_core.measures.engine.intervals import Inference, Resampling, infer
+from reliability_core.measures.engine.statistic import Statistic, only
 from reliability_core.validation.alignment import FAILED, Answers
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, midranks, ratio
-from reliability_core.labels import find_label, numbers
-from reliability_core.measures.statistic import Statistic
+from reliability_core.data.arrays import Array, midranks, ratio
+from reliability_core.data.labels import find_label, numbers
+from reliability_core.measures.engine.statistic import Statistic
 from reliability_core.validation.alignment import FAILED, Answers
 from reliability_core.validation.classification import mean_error
 

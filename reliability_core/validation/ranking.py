@@ -8,9 +8,9 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, count_distinct
-from reliability_core.measures.intervals import Resampling, infer
-from reliability_core.measures.statistic import pooled
+from reliability_core.data.arrays import Array, count_distinct
+from reliability_core.measures.engine.intervals import Resampling, infer
+from reliability_core.measures.engine.statistic import pooled
 from reliability_core.validation.alignment import Answers
 
 RUN_SUFFIX = re.compile(r"(?:[\s_.-]*(?:run|rep|repeat|seed|trial|#)|[\s_.-]r)[\s_.-]*\d+\)?$", re.IGNORECASE)

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, count_distinct
-from reliability_core.errors import MAX_LABELS, InputError, require_choice
-from reliability_core.measures.intervals import Resampling
+from reliability_core.data.arrays import Array, count_distinct
+from reliability_core.data.errors import MAX_LABELS, InputError, require_choice
+from reliability_core.data.ratings import Ratings
+from reliability_core.data.wording import counted, listing, quoted
+from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.measures.per_label import cross_table
 from reliability_core.measures.result import TARGETED_NOTE, Agreement, pool_names
 from reliability_core.presentable import Presentable
-from reliability_core.ratings import Ratings
 from reliability_core.validation import probability_scores
 from reliability_core.validation.alignment import Answers, line_up
 from reliability_core.validation.annotator_test import AltTest, run_alt_test
@@ -23,7 +24,6 @@ from reliability_core.validation.prevalence import prevalence_table
 from reliability_core.validation.ranking import rank_models, repeated_runs
 from reliability_core.validation.scores import item_scores, overall_scores
 from reliability_core.validation.verdict import FALLS_SHORT, MATCHES, MORE_CODING, UNKNOWN, judge, rule
-from reliability_core.wording import counted, listing, quoted
 
 INTERVAL = ["estimate", "ci_lower", "ci_upper"]
 

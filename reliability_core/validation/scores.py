@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from reliability_core.arrays import count_distinct
+from reliability_core.data.arrays import count_distinct
+from reliability_core.measures.engine.intervals import Inference, Resampling, infer
+from reliability_core.measures.engine.statistic import only
 from reliability_core.measures.estimates import estimate
-from reliability_core.measures.intervals import Inference, Resampling, infer
-from reliability_core.measures.statistic import only
 from reliability_core.validation.alignment import FAILED, Answers
 from reliability_core.validation.classification import AVERAGES, RATES, label_rates, mean_error, mean_rates
 from reliability_core.validation.probability_scores import probability_statistics

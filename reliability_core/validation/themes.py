@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reliability_core.errors import InputError
-from reliability_core.labels import name_key, yes_or_no
+from reliability_core.data.errors import InputError
+from reliability_core.data.labels import name_key, yes_or_no
+from reliability_core.data.reading import Role
+from reliability_core.data.wording import quoted
 from reliability_core.measures.checks import require_overlap
+from reliability_core.measures.coefficients.registry import Panel
+from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.measures.estimates import estimate
-from reliability_core.measures.intervals import Resampling
-from reliability_core.measures.registry import Panel
 from reliability_core.planning.draw import first_sheets
-from reliability_core.reading import Role
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.read import read_ratings
 from reliability_core.sheets.sources import Source
 from reliability_core.validation.classification import RATES, label_rates
-from reliability_core.wording import quoted
 
 COLUMNS = ["theme", "n", "prevalence_llm", "prevalence_human", "agreement", "kappa", "kappa_low", "kappa_high", *RATES]
 NOTHING_SHARED = "The two sheets share no yes/no column. Give each theme the same column name in both."

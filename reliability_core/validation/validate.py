@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from reliability_core.errors import InputError, require_number
-from reliability_core.labels import name_key
+from reliability_core.data.attach import attach
+from reliability_core.data.errors import InputError, require_number
+from reliability_core.data.labels import name_key
+from reliability_core.data.ratings import Ratings
+from reliability_core.data.wording import counted, listing, quoted
 from reliability_core.measures.checks import require_overlap, require_shared_labels
-from reliability_core.measures.intervals import Resampling
+from reliability_core.measures.coefficients.weights import weight_name
+from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.measures.result import group_codes
-from reliability_core.measures.weights import weight_name
-from reliability_core.ratings import Ratings
 from reliability_core.reference.collapse import Reference, collapse
-from reliability_core.sheets.apply.attach import attach
 from reliability_core.sheets.options import meaning_options
 from reliability_core.sheets.read import read_ratings
 from reliability_core.sheets.sources import Source
 from reliability_core.validation.annotator_test import AltTest
 from reliability_core.validation.result import Validation
-from reliability_core.wording import counted, listing, quoted
 
 Names = str | Sequence[str]
 

@@ -2,9 +2,9 @@
 
 import math
 
-from reliability_core.measures.bands import KRIPPENDORFF
+from reliability_core.data.wording import decimal
+from reliability_core.measures.coefficients.bands import KRIPPENDORFF
 from reliability_core.validation.gap import FEWEST_SHARED_UNITS
-from reliability_core.wording import decimal
 
 MATCHES, FALLS_SHORT, UNKNOWN = "matches the humans", "falls short", "too little data to tell"
 FEWEST_UNITS = 30

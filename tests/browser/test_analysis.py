@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import reliability_core as rc
-from reliability_core.wording import decimal
+from reliability_core.data.wording import decimal
+from tests.planning.test_planning import fill_in
 from tests.studies import AWKWARD, SAMPLES, long, wide
-from tests.test_planning import fill_in
 
 
 def test_the_stance_study_through_four_pages(study_data, visitor):

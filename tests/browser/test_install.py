@@ -35,7 +35,7 @@ def test_an_installed_copy(route, own_server, visit, tmp_path):
     assert {path.name for path in target.iterdir() if path.suffix != ".dist-info"} == {"bin", "reliability_core"}
     assert not list(target.rglob("secrets.toml"))
 
-    where = [sys.executable, "-c", "from reliability_core.launcher import DASHBOARD; print(DASHBOARD)"]
+    where = [sys.executable, "-c", "from reliability_core.about import DASHBOARD; print(DASHBOARD)"]
     assert str(target) in subprocess.check_output(where, cwd=tmp_path, env={"PYTHONPATH": str(target)}, text=True)
     server = own_server(
         command=(target / "bin" / "intercoder", "--no-browser", "--port"), cwd=tmp_path, PYTHONPATH=str(target)

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import reliability_core as rc
-from reliability_core.measures.intervals import INTERVALS
-from reliability_core.measures.registry import METRICS
+from reliability_core.measures.coefficients.registry import METRICS
+from reliability_core.measures.engine.intervals import INTERVALS
 from tests.studies import wide
 
 pytestmark = pytest.mark.parametrize("metric", METRICS)

@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import reliability_core as rc
-from reliability_core.measures.bands import KRIPPENDORFF, LANDIS_KOCH, NEUENDORF
+from reliability_core.measures.coefficients.bands import KRIPPENDORFF, LANDIS_KOCH, NEUENDORF
 from tests.studies import SAMPLES, estimate, long, wide
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import reliability_core as rc
-from reliability_core.measures.registry import METRICS
+from reliability_core.measures.coefficients.registry import METRICS
 
 RATES = ("precision", "recall", "f1")
 

@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import reliability_core as rc
-from reliability_core.output.project_file import project_bytes, read_project
-from reliability_core.output.saving import zipped
+from reliability_core.project.file import project_bytes, read_project
+from reliability_core.project.saving import zipped
 from reliability_core.sheets.options import FIELDS, LAYOUTS
 
 EXAMPLES = int(os.environ.get("INTERCODER_FUZZ_EXAMPLES", 200))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import reliability_core as rc
-from reliability_core.ledger import Use
+from reliability_core.data.ledger import Use
 from tests.studies import by_first_choices, long
 
 NAMES = [

@@ -8,7 +8,7 @@ import pyreadstat
 import pytest
 
 import reliability_core as rc
-from reliability_core.sheets.formats.files import SourceFile
+from reliability_core.sheets.files import SourceFile
 from tests.studies import by_first_choices, question_on
 
 N = 60

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import reliability_core as rc
-from reliability_core.labels import near_misses
+from reliability_core.data.labels import near_misses
 from tests.studies import SAMPLES, by_first_choices, cells, long, question_on, wide
 
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import reliability_core as rc
-from reliability_core.corrections import corrected
-from reliability_core.study import Study
+from reliability_core.project.corrections import corrected
+from reliability_core.project.study import Study
 from tests.sheets.test_proposals import WORDS, N, alphas, coded, noise, sheet_of, study
 from tests.studies import by_first_choices, question_on
 

@@ -13,7 +13,7 @@ from odf.table import CoveredTableCell, Table, TableCell, TableColumn, TableRow
 from odf.text import P
 
 import reliability_core as rc
-from reliability_core.output.excel import new_workbook, write_frame
+from reliability_core.output.writers.excel import new_workbook, write_frame
 from tests.studies import cells, question_on, wide
 
 SHEET = wide()

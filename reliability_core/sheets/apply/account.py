@@ -6,15 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow.compute as pc
 
-from reliability_core.arrays import Array
-from reliability_core.labels import label_keys, to_numpy
-from reliability_core.ledger import WHY, Ledger, LedgerLine, LeftOut, Reason, Use
-from reliability_core.ratings import LogEntry
-from reliability_core.reading import Reading, Role
+from reliability_core.data.arrays import Array
+from reliability_core.data.labels import label_keys, to_numpy
+from reliability_core.data.ledger import WHY, Ledger, LedgerLine, LeftOut, Reason, Use
+from reliability_core.data.ratings import LogEntry
+from reliability_core.data.reading import Reading, Role
+from reliability_core.data.wording import counted, quoted, rows_phrase
 from reliability_core.sheets.apply.rows import KeptRows
 from reliability_core.sheets.options import LAYOUTS
 from reliability_core.sheets.sheet import cut, rows_like_header
-from reliability_core.wording import counted, quoted, rows_phrase
 
 USES = {Role.RATING: Use.RATING, Role.PROBABILITY: Use.PROBABILITY, Role.CONTEXT: Use.CONTEXT}
 

@@ -6,17 +6,17 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from reliability_core.errors import InputError
-from reliability_core.labels import name_key, near_misses
-from reliability_core.ratings import Item, LogEntry, Ratings
-from reliability_core.reading import DRAW_COLUMN, ONLY_ITEM, TARGETED_DRAW, Reading, Role
+from reliability_core.data.errors import InputError
+from reliability_core.data.labels import name_key, near_misses
+from reliability_core.data.ratings import Item, LogEntry, Ratings
+from reliability_core.data.reading import DRAW_COLUMN, ONLY_ITEM, TARGETED_DRAW, Reading, Role
+from reliability_core.data.wording import counted, quoted
 from reliability_core.sheets.apply.account import ledger_of, table_log
 from reliability_core.sheets.apply.cells import relabelled, spread, with_implied_no
 from reliability_core.sheets.apply.codebook import Codebook
 from reliability_core.sheets.apply.items import build_item
 from reliability_core.sheets.apply.one_of import as_labels
 from reliability_core.sheets.apply.runs import Gathered, Roster, Run
-from reliability_core.wording import counted, quoted
 
 MOST_CODERS_CHECKED = 100
 

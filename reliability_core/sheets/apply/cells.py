@@ -8,15 +8,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from reliability_core.errors import MAX_LABELS, MAX_RATINGS, require_within
-from reliability_core.labels import MISSING, as_texts, label_key, natural_key, number
-from reliability_core.ratings import LogEntry
-from reliability_core.reading import ItemReading, Reading
+from reliability_core.data.errors import MAX_LABELS, MAX_RATINGS, require_within
+from reliability_core.data.labels import MISSING, as_texts, label_key, natural_key, number
+from reliability_core.data.ratings import LogEntry
+from reliability_core.data.reading import ItemReading, Reading
+from reliability_core.data.wording import counted
 from reliability_core.sheets.apply.runs import Run
 from reliability_core.sheets.apply.spelling import where_written
 from reliability_core.sheets.formats.table import Column
 from reliability_core.sheets.profile import parts_of
-from reliability_core.wording import counted
 
 NOT_CODED = "NA"
 GROUPED_BY = {".": ",", ",": "."}  # the mark for thousands that goes with each decimal mark

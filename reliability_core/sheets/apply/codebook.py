@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from reliability_core.errors import InputError
-from reliability_core.labels import name_key, numbers
-from reliability_core.reading import Role, TableReading
+from reliability_core.data.errors import InputError
+from reliability_core.data.labels import name_key, numbers
+from reliability_core.data.reading import Role, TableReading
 from reliability_core.sheets.sheet import Sheet
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.errors import MAX_CODERS, MAX_RATINGS, InputError, require_within
-from reliability_core.labels import MISSING, as_texts, label_key, numbers, yes_or_no
-from reliability_core.reading import Role
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import MAX_CODERS, MAX_RATINGS, InputError, require_within
+from reliability_core.data.labels import MISSING, as_texts, label_key, numbers, yes_or_no
+from reliability_core.data.reading import Role
 from reliability_core.sheets.apply.rows import KeptRows
 from reliability_core.sheets.formats.table import Column
 from reliability_core.sheets.sheet import Sheet

@@ -1,4 +1,4 @@
-"""When two ids name the same unit."""
+"""The id of each row, and the units that the sheets' ids name."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reliability_core.arrays import Array, one_index_of_each
-from reliability_core.labels import Texts, to_numpy
-from reliability_core.ratings import LogEntry
+from reliability_core.data.arrays import Array, one_index_of_each
+from reliability_core.data.ids import loose_ids, units_across_sheets
+from reliability_core.data.labels import Texts, to_numpy
+from reliability_core.data.ratings import LogEntry
+from reliability_core.data.wording import counted
 from reliability_core.sheets.formats.table import Column, row_keys
 from reliability_core.sheets.sheet import Sheet
-from reliability_core.wording import counted
 
 JOINER = " | "
 
@@ -41,11 +42,6 @@ def without_decimal_zeros(column: Column) -> Column:
     if characters is None or not any(mark in characters.to_pybytes() for mark in (b".0", b",0")):
         return column
     return Column.coded(column.codes, pc.replace_substring_regex(column.texts, r"^(-?\d+)(?:\.0+|,00?)$", r"\1"))
-
-
-def loose_ids(texts: Texts) -> Texts:
-    """Ids without case or leading zeros, which spreadsheets and people change freely."""
-    return pc.replace_substring_regex(pc.utf8_lower(pc.utf8_normalize(texts, "NFD")), r"(^|\| )0+(\d)", r"\1\2")
 
 
 def match_units(ids: Sequence[Column], log: list[LogEntry]) -> tuple[pd.Index, list[Array]]:
@@ -95,13 +91,3 @@ def _note_respelled(written: Texts, shown: Texts, log: list[LogEntry]) -> None:
 
 def _index(ids: Texts) -> pd.Index:
     return pd.Index(pd.array(ids, dtype="str"), name="id")
-
-
-def units_across_sheets(ids: list[Texts]) -> Array:
-    exact = pc.dictionary_encode(pa.concat_arrays(ids))
-    loose = to_numpy(pc.dictionary_encode(loose_ids(exact.dictionary)).indices)[to_numpy(exact.indices)]
-    # Where one sheet holds both 7 and 007, they are two units everywhere.
-    told_apart = np.zeros(len(loose), bool)
-    for own in np.split(loose, np.cumsum([len(each) for each in ids])[:-1]):
-        told_apart[own[np.bincount(own)[own] > 1]] = True
-    return pd.factorize(np.where(told_apart[loose], len(loose) + to_numpy(exact.indices), loose))[0].astype(np.int32)

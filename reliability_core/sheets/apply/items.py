@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array, is_used
-from reliability_core.errors import Choice, Question
-from reliability_core.labels import find_label, yes_or_no
-from reliability_core.ratings import Item, LogEntry, Probabilities
-from reliability_core.reading import Reading
-from reliability_core.scale import Scale, build_scale
+from reliability_core.data.arrays import Array, is_used
+from reliability_core.data.errors import Choice, Question
+from reliability_core.data.labels import find_label, yes_or_no
+from reliability_core.data.ratings import Item, LogEntry, Probabilities
+from reliability_core.data.reading import Reading
+from reliability_core.data.scale import Scale, build_scale
 from reliability_core.sheets.apply.codebook import Entry
 from reliability_core.sheets.apply.runs import Run
 from reliability_core.sheets.apply.spelling import spell_labels, where_written

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.errors import InputError
-from reliability_core.labels import yes_or_no
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import InputError
+from reliability_core.data.labels import yes_or_no
 from reliability_core.sheets.apply.runs import Run
 from reliability_core.sheets.formats.table import Column
 

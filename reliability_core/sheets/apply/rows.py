@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reliability_core.arrays import Array
-from reliability_core.errors import InputError
-from reliability_core.ledger import Reason
-from reliability_core.reading import Role, Rows, TableReading
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import InputError
+from reliability_core.data.ledger import Reason
+from reliability_core.data.reading import Role, Rows, TableReading
+from reliability_core.data.wording import quoted, rows_phrase
 from reliability_core.sheets.apply.ids import row_ids
 from reliability_core.sheets.formats.table import Column, Table, count_combinations, row_keys
 from reliability_core.sheets.sheet import Sheet, cut
-from reliability_core.wording import quoted, rows_phrase
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,16 +9,16 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reliability_core.arrays import Array
-from reliability_core.errors import MAX_CODERS, MAX_RATINGS, InputError, require_within
-from reliability_core.labels import label_keys, name_key, natural_key, numbers, to_numpy
-from reliability_core.ratings import LogEntry
-from reliability_core.reading import ONLY_ITEM, Pairs, Role, TableReading
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import MAX_CODERS, MAX_RATINGS, InputError, require_within
+from reliability_core.data.labels import label_keys, name_key, natural_key, numbers, to_numpy
+from reliability_core.data.ratings import LogEntry
+from reliability_core.data.reading import ONLY_ITEM, Pairs, Role, TableReading
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.counts import expanded
 from reliability_core.sheets.apply.ids import joined, match_units, matched_across_coders, numbered, row_ids
 from reliability_core.sheets.apply.rows import KeptRows, kept_rows
 from reliability_core.sheets.formats.table import Column, Table, count_combinations
-from reliability_core.wording import quoted
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reliability_core.arrays import Array
-from reliability_core.labels import (
+from reliability_core.data.arrays import Array
+from reliability_core.data.labels import (
     LOOKS_MISSING,
     TICKS,
     YES_NO_PAIRS,
@@ -19,9 +19,9 @@ from reliability_core.labels import (
     to_numpy,
     yes_or_no,
 )
-from reliability_core.ratings import LogEntry
+from reliability_core.data.ratings import LogEntry
+from reliability_core.data.wording import counted, listing, rows_phrase
 from reliability_core.sheets.apply.runs import Run
-from reliability_core.wording import counted, listing, rows_phrase
 
 MOST_LABELS_CHECKED = 1000
 

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from reliability_core.errors import MAX_CELLS, InputError, require_within
-from reliability_core.labels import FORMULA_START
+from reliability_core.data.errors import MAX_CELLS, InputError, require_within
+from reliability_core.data.labels import FORMULA_START
 from reliability_core.sheets.formats.table import Column, Table, coded_columns
 
 SAMPLE_BYTES, SAMPLE_LINES = 400_000, 60

@@ -8,7 +8,7 @@ from typing import IO
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from reliability_core.errors import MAX_CELLS, require_within
+from reliability_core.data.errors import MAX_CELLS, require_within
 
 CHUNK_BYTES = 1 << 22
 UP_TO_THE_LAST = "cells up to its last filled one"

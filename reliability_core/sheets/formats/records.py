@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from reliability_core.errors import InputError
+from reliability_core.data.errors import InputError
 from reliability_core.sheets.formats.table import Table, table_of_frame
 
 

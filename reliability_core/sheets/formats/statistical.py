@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from reliability_core.errors import MAX_CELLS, MAX_UNPACKED_BYTES, require_within
+from reliability_core.data.errors import MAX_CELLS, MAX_UNPACKED_BYTES, require_within
 from reliability_core.sheets.formats.table import Table, cell_text, table_of_frame
 
 

@@ -15,8 +15,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import CellError
 
-from reliability_core.arrays import Array, is_used
-from reliability_core.labels import FEW_TEXTS, MISSING, Texts, as_texts, to_numpy
+from reliability_core.data.arrays import Array, is_used
+from reliability_core.data.labels import FEW_TEXTS, MISSING, Texts, as_texts, to_numpy
 
 ABSENT = "<NA>"  # a DataFrame's NaN, which is never an empty cell among ticks
 CELLS_WORTH_THREADS = 100_000

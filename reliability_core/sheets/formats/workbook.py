@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from reliability_core.arrays import Array
-from reliability_core.errors import MAX_CELLS, require_within
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import MAX_CELLS, require_within
 from reliability_core.sheets.formats.markup import Markup, Place
 from reliability_core.sheets.formats.table import Column, Table
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.labels import MISSING, label_key, numbers, yes_or_no
+from reliability_core.data.arrays import Array
+from reliability_core.data.labels import MISSING, label_key, numbers, yes_or_no
 from reliability_core.sheets.profile import FEW_ROWS
 
 SAMPLED_ROWS = 400

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.labels import name_key, numbers
+from reliability_core.data.arrays import Array
+from reliability_core.data.labels import name_key, numbers
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.formats.table import row_keys
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.agreement import SAMPLED_ROWS, Agreement, levelled, mean_agreement
@@ -19,7 +20,6 @@ from reliability_core.sheets.propose.header import looks_crossed
 from reliability_core.sheets.propose.keys import KeySearch
 from reliability_core.sheets.propose.pool import OWNER, SHEET, Pool
 from reliability_core.sheets.propose.vocabulary import Sign, sign_of_most
-from reliability_core.wording import quoted
 
 COMPARED = 6
 COUNTS = "Nameless coders: the cells count how many chose each label"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from reliability_core.ledger import Reason
+from reliability_core.data.ledger import Reason
 from reliability_core.sheets.profile import FEW_ROWS, MOST, Profile, share_on
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.doubts import Doubt, ask_together

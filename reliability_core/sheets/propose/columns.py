@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from reliability_core.labels import name_key
+from reliability_core.data.labels import name_key
 from reliability_core.sheets.profile import FEW_ROWS, scale_groups
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.grids import Halves, columns_by_item, connected, find_grid, halves_of

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from reliability_core.labels import name_key
-from reliability_core.reading import Role
+from reliability_core.data.labels import name_key
+from reliability_core.data.reading import Role
 from reliability_core.sheets.apply.rows import KeptRows
 from reliability_core.sheets.apply.runs import Gathered
 from reliability_core.sheets.propose import vocabulary

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from reliability_core.errors import Choice, Question
-from reliability_core.wording import quoted, sentence_case
+from reliability_core.data.errors import Choice, Question
+from reliability_core.data.wording import quoted, sentence_case
 
 MOST_CHOICES, MOST_EXPLAINED = 6, 3
 Answers = dict[str, str]

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.labels import numbers
+from reliability_core.data.arrays import Array
+from reliability_core.data.labels import numbers
 from reliability_core.sheets.propose.agreement import Agreement, mean_agreement
 from reliability_core.sheets.propose.pool import Pool
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from reliability_core.labels import name_key
+from reliability_core.data.labels import name_key
 from reliability_core.sheets.propose import vocabulary
 
 PUNCTUATION = " _.-:|/()[]"

@@ -8,17 +8,17 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.errors import Choice, InputError, Question
-from reliability_core.labels import MISSING, label_key, numbers, yes_or_no
-from reliability_core.reading import Rows
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.labels import MISSING, label_key, numbers, yes_or_no
+from reliability_core.data.reading import Rows
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.counts import NO_COUNT
 from reliability_core.sheets.formats.table import Column, Table
 from reliability_core.sheets.options import ReadOptions, for_tables
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.odd_rows import first_data_row, last_data_row, require_one_table
 from reliability_core.sheets.sheet import Sheet, has_repeats
-from reliability_core.wording import quoted
 
 ROWS_SEARCHED, LONGEST_TITLE = 60, 20
 Row = list[str]

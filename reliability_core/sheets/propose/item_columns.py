@@ -6,10 +6,10 @@ from itertools import takewhile
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.labels import name_key
-from reliability_core.ledger import Reason
-from reliability_core.reading import ColumnReading, Role
+from reliability_core.data.arrays import Array
+from reliability_core.data.labels import name_key
+from reliability_core.data.ledger import Reason
+from reliability_core.data.reading import ColumnReading, Role
 from reliability_core.sheets.apply.runs import Gathered, Run, level_codes
 from reliability_core.sheets.formats.table import stacked
 from reliability_core.sheets.profile import Profile, share_a_scale

@@ -1,14 +1,14 @@
 """An item that only some coders have may be another's, under a different name."""
 
-from reliability_core.errors import Choice, Question
-from reliability_core.labels import name_key
-from reliability_core.ledger import Reason
-from reliability_core.reading import ONLY_ITEM, ColumnReading
+from reliability_core.data.errors import Choice, Question
+from reliability_core.data.labels import name_key
+from reliability_core.data.ledger import Reason
+from reliability_core.data.reading import ONLY_ITEM, ColumnReading
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.runs import Gathered
 from reliability_core.sheets.options import by_name
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.item_columns import Candidate, Changes, Members
-from reliability_core.wording import quoted
 
 
 def match_items(gathered: Gathered, members: Members) -> Changes:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from reliability_core.labels import name_key
+from reliability_core.data.labels import name_key
 from reliability_core.sheets.apply.runs import Gathered
 from reliability_core.sheets.options import ReadOptions, by_name
 from reliability_core.sheets.propose import vocabulary

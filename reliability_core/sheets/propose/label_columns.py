@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from reliability_core.errors import Choice, Question
-from reliability_core.labels import numbers
+from reliability_core.data.errors import Choice, Question
+from reliability_core.data.labels import numbers
 from reliability_core.sheets.profile import FEW_ROWS
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.agreement import SAMPLED_ROWS

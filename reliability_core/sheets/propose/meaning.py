@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from reliability_core.errors import Choice, Question
-from reliability_core.labels import label_key, name_key, number, numbers, yes_or_no
-from reliability_core.reading import Reading
+from reliability_core.data.errors import Choice, Question
+from reliability_core.data.labels import label_key, name_key, number, numbers, yes_or_no
+from reliability_core.data.reading import Reading
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.cells import GROUPED_BY, is_grouped, relabelled
 from reliability_core.sheets.apply.one_of import has_one_tick_each, only_ticks, ticked_texts
 from reliability_core.sheets.apply.runs import Gathered, Run
@@ -17,7 +18,6 @@ from reliability_core.sheets.propose.kinds import MODEL, REFERENCE, settle_kinds
 from reliability_core.sheets.propose.pool import Member
 from reliability_core.sheets.propose.probabilities import probability_readings
 from reliability_core.sheets.propose.ticks import find_ticks
-from reliability_core.wording import quoted
 
 DASHES = frozenset({"-", "--", "–", "—", "?"})
 OUT_OF_RANGE = frozenset({"99", "999", "-9", "-99", "-999"})

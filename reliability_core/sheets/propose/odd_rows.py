@@ -5,15 +5,15 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from reliability_core.arrays import Array
-from reliability_core.errors import Choice, InputError, Question
-from reliability_core.labels import MISSING, number, numbers, to_numpy
-from reliability_core.reading import Rows
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.labels import MISSING, number, numbers, to_numpy
+from reliability_core.data.reading import Rows
+from reliability_core.data.wording import quoted, rows_phrase
 from reliability_core.sheets.formats.table import Column, Table
 from reliability_core.sheets.options import for_tables
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.sheet import rows_like_header
-from reliability_core.wording import quoted, rows_phrase
 
 ROWS_COMPARED, FEWEST_COMPARED, COLUMNS_COMPARED, LONGEST_FOOTER = 60, 5, 40, 15
 SUBTOTAL = r"(?i)^(sub-? ?)?total\b"

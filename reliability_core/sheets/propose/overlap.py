@@ -6,17 +6,17 @@ from itertools import combinations
 
 import numpy as np
 
-from reliability_core.arrays import Array, is_used
-from reliability_core.errors import Choice, Question
-from reliability_core.labels import name_key
-from reliability_core.reading import Role, TableReading
+from reliability_core.data.arrays import Array, is_used
+from reliability_core.data.errors import Choice, Question
+from reliability_core.data.labels import name_key
+from reliability_core.data.reading import Role, TableReading
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.runs import Gathered, Run, level_codes
 from reliability_core.sheets.options import for_tables
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.item_columns import Changes, Members
 from reliability_core.sheets.propose.pool import Member
 from reliability_core.sheets.propose.tables import version_question
-from reliability_core.wording import quoted
 
 FEWEST_TO_CALL_A_COPY, CELLS_COMPARED = 30, 4000
 CORRECTIONS = 0.02  # of the cells: a copy may differ this much from its original

@@ -1,6 +1,6 @@
 """Codebooks, and the reference sheets that Intercoder writes."""
 
-from reliability_core.reading import ColumnReading, Role, TableReading
+from reliability_core.data.reading import ColumnReading, Role, TableReading
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.pool import Member
 from reliability_core.sheets.sheet import Sheet

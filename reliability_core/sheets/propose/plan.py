@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from reliability_core.errors import InputError
-from reliability_core.ledger import Reason
-from reliability_core.reading import ColumnReading, Expansion, Position, Role, TableReading
+from reliability_core.data.errors import InputError
+from reliability_core.data.ledger import Reason
+from reliability_core.data.reading import ColumnReading, Expansion, Position, Role, TableReading
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.options import by_name
 from reliability_core.sheets.profile import share_a_scale
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.pool import Member, Pool
 from reliability_core.sheets.sheet import Sheet
-from reliability_core.wording import quoted
 
 MOST_COMPARED = 50
 

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.labels import label_key, name_key, numbers
-from reliability_core.sheets.apply.ids import loose_ids, without_decimal_zeros
+from reliability_core.data.arrays import Array
+from reliability_core.data.ids import loose_ids
+from reliability_core.data.labels import label_key, name_key, numbers
+from reliability_core.sheets.apply.ids import without_decimal_zeros
 from reliability_core.sheets.formats.table import Column, count_combinations, stacked
 from reliability_core.sheets.options import ReadOptions, by_name, for_tables
 from reliability_core.sheets.profile import FEW_ROWS, Profile, scale_groups

@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from operator import itemgetter
 
-from reliability_core.errors import InputError
-from reliability_core.labels import name_key
-from reliability_core.ledger import Reason
+from reliability_core.data.errors import InputError
+from reliability_core.data.labels import name_key
+from reliability_core.data.ledger import Reason
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.profile import FEW_ROWS, MOST, share_a_scale
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.candidates import Shape
@@ -23,7 +24,6 @@ from reliability_core.sheets.propose.plan import Plan, rating
 from reliability_core.sheets.propose.pool import OWNER, Pool
 from reliability_core.sheets.propose.units import settle_units
 from reliability_core.sheets.propose.vocabulary import beyond, describes_work, extends
-from reliability_core.wording import quoted
 
 
 def plan_for(pool: Pool, shape: Shape) -> Plan:

@@ -4,12 +4,12 @@ from itertools import permutations
 
 import numpy as np
 
-from reliability_core.errors import InputError
-from reliability_core.labels import find_label, label_key, number, yes_or_no
-from reliability_core.reading import ProbabilityReading
+from reliability_core.data.errors import InputError
+from reliability_core.data.labels import find_label, label_key, number, yes_or_no
+from reliability_core.data.reading import ProbabilityReading
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.runs import Run
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.wording import quoted
 
 
 def probability_readings(item: str, runs: list[Run], coders: list[str]) -> list[ProbabilityReading]:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from reliability_core.errors import Choice, InputError, Question
-from reliability_core.ledger import Reason
-from reliability_core.reading import ColumnReading, Reading, Role, TableReading
+from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.ledger import Reason
+from reliability_core.data.reading import ColumnReading, Reading, Role, TableReading
 from reliability_core.sheets.apply.rows import KeylessRows, RepeatedRows
 from reliability_core.sheets.apply.runs import Gathered, gather
 from reliability_core.sheets.formats.table import Table

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from reliability_core.errors import Choice, InputError, Question
-from reliability_core.reading import Role, TableReading
+from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.reading import Role, TableReading
 from reliability_core.sheets.apply.rows import KeylessRows, RepeatedRows
 from reliability_core.sheets.formats.table import count_combinations
 from reliability_core.sheets.options import for_tables

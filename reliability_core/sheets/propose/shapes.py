@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from reliability_core.errors import Choice, Question
-from reliability_core.labels import name_key
+from reliability_core.data.errors import Choice, Question
+from reliability_core.data.labels import name_key
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.profile import FEW_ROWS
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.candidates import Shape, allowed_shapes, coder_column_shapes, last_resorts
 from reliability_core.sheets.propose.doubts import MOST_CHOICES
 from reliability_core.sheets.propose.pool import Pool
 from reliability_core.sheets.propose.vocabulary import Sign
-from reliability_core.wording import quoted
 
 ON_REQUEST = ("nameless", "transposed", "blocks", "counts", "crosstab")
 FAR_BETTER = 0.2  # in kappa

@@ -7,8 +7,9 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from reliability_core.errors import Choice, InputError, Question
-from reliability_core.labels import name_key
+from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.labels import name_key
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.formats.table import Table
 from reliability_core.sheets.options import ReadOptions, for_tables
 from reliability_core.sheets.profile import MOST
@@ -19,7 +20,6 @@ from reliability_core.sheets.propose.header import looks_crossed
 from reliability_core.sheets.propose.pool import Member, Pool
 from reliability_core.sheets.propose.vocabulary import Sign, coder_sign, sign_of_most
 from reliability_core.sheets.sheet import Sheet
-from reliability_core.wording import quoted
 
 MOST_CHOICES = 7
 NO_SHAPE = -1

@@ -7,14 +7,14 @@ from typing import NamedTuple, NoReturn
 
 import numpy as np
 
-from reliability_core.arrays import Array
-from reliability_core.errors import Choice, Question
-from reliability_core.labels import label_key, yes_or_no
-from reliability_core.reading import Role, Ticks
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import Choice, Question
+from reliability_core.data.labels import label_key, yes_or_no
+from reliability_core.data.reading import Role, Ticks
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.runs import Run
 from reliability_core.sheets.options import for_tables
 from reliability_core.sheets.propose.pool import Member
-from reliability_core.wording import quoted
 
 KINDS = BLANK, NO, YES, STRAY, UNCODED = range(5)
 MOST_MARKS = 30

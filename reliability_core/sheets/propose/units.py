@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from reliability_core.errors import Choice, InputError, Question
+from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.profile import FEW_ROWS
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.keys import KeySearch
 from reliability_core.sheets.propose.pool import Pool
-from reliability_core.wording import quoted
 
 MOST_ITEMS = 100
 CROSSED = 0.6  # of a column's values: a unit has about this many, if they are items or occasions

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from reliability_core.errors import Choice, InputError, Question
-from reliability_core.reading import Role, TableReading
+from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.reading import Role, TableReading
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.options import ReadOptions, by_name, for_tables
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.doubts import Doubt, ask_together
 from reliability_core.sheets.propose.pool import Member
 from reliability_core.sheets.propose.tables import is_chosen, whether_read
 from reliability_core.sheets.sheet import Sheet
-from reliability_core.wording import quoted
 
 
 def ask_about_hidden_worksheets(members: Iterable[Member]) -> None:

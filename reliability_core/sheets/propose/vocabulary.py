@@ -8,7 +8,7 @@ from enum import IntEnum
 from functools import lru_cache
 from pathlib import Path
 
-from reliability_core.labels import name_key
+from reliability_core.data.labels import name_key
 
 
 @lru_cache(maxsize=1 << 14)

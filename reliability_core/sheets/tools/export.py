@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from reliability_core.arrays import Array
-from reliability_core.errors import Choice, Question
-from reliability_core.labels import name_key
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import Choice, Question
+from reliability_core.data.labels import name_key
 from reliability_core.sheets.formats.table import Column, Table, stacked
 from reliability_core.sheets.options import ReadOptions, for_tables
 

@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 import pyarrow.compute as pc
 
-from reliability_core.errors import InputError
+from reliability_core.data.errors import InputError
+from reliability_core.data.wording import counted
 from reliability_core.sheets.formats.records import parse_json
 from reliability_core.sheets.formats.table import ABSENT, Column, Table, cell_text, count_combinations, table_of_frame
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.profile import MOST
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.tools.export import SEVERAL, Export, Preset, Record, Tool, are_one_per_person, context
-from reliability_core.wording import counted
 
 ANSWER_FIELDS = ("choices", "rating", "number", "taxonomy")
 BOOKKEEPING = ("annotation_id", "created_at", "updated_at", "lead_time", "agreement")

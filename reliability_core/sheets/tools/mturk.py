@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reliability_core.data.wording import counted
 from reliability_core.sheets.formats.records import flattened
 from reliability_core.sheets.formats.table import Column, cell_text
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.tools.export import SEVERAL, Export, Preset, Tool, context, whether_rows_count
-from reliability_core.wording import counted
 
 ANSWER = re.compile(r"(?i)answer[._ ]")
 WHOLE_FORM, STATUS = "Answer.taskAnswers", "AssignmentStatus"

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from reliability_core.errors import InputError
+from reliability_core.data.errors import InputError
+from reliability_core.data.wording import counted
 from reliability_core.sheets.formats.records import flattened
 from reliability_core.sheets.formats.table import Table, cell_text, count_combinations, table_of_frame
 from reliability_core.sheets.options import ReadOptions
@@ -19,7 +20,6 @@ from reliability_core.sheets.tools.export import (
     context,
     whether_rows_count,
 )
-from reliability_core.wording import counted
 
 HASHES = ("_input_hash", "_task_hash")
 INTERFACE = ("options", "tokens", "spans", "config", "versions", "relations")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from reliability_core.errors import InputError
+from reliability_core.data.errors import InputError
 from reliability_core.sheets.formats.table import Column
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.tools.export import Export, Preset, Tool, context

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import msgspec
 
-from reliability_core.errors import InputError
+from reliability_core.data.errors import InputError
 from reliability_core.sheets.formats.records import parse_json, table_of_json
 from reliability_core.sheets.formats.table import Table
 from reliability_core.sheets.options import ReadOptions

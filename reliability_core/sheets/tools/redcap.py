@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reliability_core.arrays import Array
+from reliability_core.data.arrays import Array
+from reliability_core.data.wording import counted
 from reliability_core.sheets.formats.table import Column
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.grids import find_grid, halves_of
 from reliability_core.sheets.tools.export import Export, Preset, Tool, context
-from reliability_core.wording import counted
 
 STATUS = re.compile(r"(?i).+[_ ]complete|complete\?")
 COMPLETE, INCOMPLETE = {"2", "2.0", "Complete"}, {"0", "0.0", "Incomplete"}

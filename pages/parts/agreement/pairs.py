@@ -1,0 +1,73 @@
+"""Coders two by two: their confusions, their scores, and a heatmap of all pairs."""
+
+from typing import Any
+
+import streamlit as st
+
+from pages.ui import show
+from pages.ui.confusion import heatmap, in_words, units
+from pages.ui.controls import pick, pick_pool, remembered
+from pages.ui.server import workspace
+from reliability_core.measures.result import Agreement
+from reliability_core.meeting.units import Cell, units_in_cell
+from reliability_core.output.views import agreement as views
+
+EVERYONE = "All pairs of coders"
+
+
+def confusion(result: Agreement, items: list[str], below: Any) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        item = pick("Item, weakest first", items, "item")
+        pair = _choose_pair(result, item)
+    if result.panels[item].scale.is_continuous:
+        if pair:
+            _scores(result, item, *pair, below)
+        return
+    counts = result.confusion(*pair, item) if pair else result.confusion_among_all(item)
+    picture = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        shares = remembered(st.toggle, "Row shares", "row shares", False, width="content")
+        if result.n_coders > 2:
+            show.note(
+                views.pair_sentence(result, *pair, item) if pair else "Each two ratings of a unit, both ways round."
+            )
+    with picture:
+        labels = heatmap(f"cell {item}", f"Confusions on {item}", counts, shares)
+    if labels:
+        cell = Cell(item, labels, pair)
+        with below:
+            units(result.ratings, item, units_in_cell(result.ratings, cell), in_words(counts, labels), cell)
+
+
+def _choose_pair(result: Agreement, item: str) -> tuple[str, str] | None:
+    panel = result.panels[item]
+    coders = views.partners(result, item)
+    if result.ratings.anonymous:
+        return None
+    if len(coders) == 2:
+        return coders[0], coders[1]
+    if panel.scale.is_continuous:
+        first = pick("Coder", coders, "rows")
+    elif (first := pick("Coder", [EVERYONE, *coders], "rows")) == EVERYONE:
+        return None
+    return first, pick("Against", views.partners(result, item, first), "columns")
+
+
+def _scores(result: Agreement, item: str, first: str, second: str, below: Any) -> None:
+    panel, _, one, other = result.paired_ratings(first, second, item)
+    scatter, differences = views.score_charts(first, second, panel.scores[one], panel.scores[other])
+    show.chart(scatter, "scatter")
+    with below:
+        show.heading(differences.title)
+        show.sentence(differences.description)
+        show.chart(differences, "bland-altman")
+
+
+def all_pairs(result: Agreement) -> None:
+    project = workspace().project
+    item = pick_pool(result.pools, "pairs item")
+    chart = project.once(("pairs chart", *result.pools[item]), lambda: views.pairs_chart(result, item))
+    show.sentence(f"{chart.description} Pairs that share few units vary widely.")
+    show.chart(chart, "pairs")
+    if remembered(st.toggle, "List the pairs with their intervals", "pairs listed", False):
+        show.table(views.pairs_table(result))

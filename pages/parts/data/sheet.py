@@ -1,0 +1,145 @@
+"""The user's own sheet, with each column's role above it."""
+
+from html import escape
+
+import streamlit as st
+
+from pages.ui import show
+from pages.ui.controls import control, pick, remembered
+from pages.ui.server import workspace
+from pages.ui.text import literal
+from reliability_core.data.errors import Question
+from reliability_core.output.views.sheet import SheetView, ShownColumn, sheet_view
+from reliability_core.project.corrections import options_of, tables_like, with_layout, with_role
+from reliability_core.sheets.options import LAYOUTS
+
+ROLES = {
+    "id": "Unit id",
+    "coder": "Coder names",
+    "item": "Item names",
+    "rating": "Ratings",
+    "reference": "Final or gold",
+    "probability": "Probability",
+    "context": "Context",
+}
+COLUMN_WIDTH, COLUMNS_IN_SIGHT, COLUMNS_A_PAGE = 146, 6, 30
+
+
+def chosen_table() -> str:
+    """The sheet in view. A new question brings its own sheet to the front."""
+    work = workspace()
+    study, view = work.project.study, work.view
+    draft = study.reader.draft
+    names = sorted(draft, key=lambda name: draft[name].use != "ratings") or [file.name for file in study.files]
+    if isinstance(question := study.refusal, Question) and view.get("asked") != question.text:
+        view["asked"] = question.text
+        view["sheet"] = question.table if question.table in names else view.get("sheet")
+
+    def title(name: str) -> str:
+        """The worksheet comes first, as a long file name would push it out of sight."""
+        table = study.reader.tables.get(name)
+        return f"{table.worksheet} ({table.file})" if table and table.worksheet else name
+
+    return pick("Sheet", names, "sheet", format_func=title, width=290)
+
+
+def corrected_tables(name: str) -> list[str]:
+    """The sheets that a correction of this one holds for."""
+    work = workspace()
+    alike = tables_like(work.project.study, name) if work.view.get("all alike", True) else []
+    return list(dict.fromkeys([name, *alike]))
+
+
+def sheet() -> str:
+    """Draws the sheet that is chosen, and gives its name."""
+    study = workspace().project.study
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = chosen_table()
+        if name not in study.reader.draft:
+            return name
+        view = sheet_view(study, name)
+        _layout(name)
+        columns = _columns_in_view(view, name)
+        if len(alike := tables_like(study, name)) > 1:
+            remembered(st.checkbox, f"Correct {len(alike)} sheets alike", "all alike", True)
+    asked = _asked_about(name)
+    with st.container(horizontal=True, gap=None, key="sheet-columns"):
+        with st.container(width=56, key="row-numbers"):
+            st.html(_cells("Row", "", list(map(str, view.rows)), view))
+        for number, column in columns:
+            marks = f"role-{column.role}{'-asked' if column.name in asked else ''}"
+            with st.container(width=COLUMN_WIDTH, gap=None, key=f"{marks}-{number}"):
+                if view.has_roles:
+                    _role(name, number, column)
+                st.html(_cells(column.name, column.meaning, column.cells, view))
+    more = " Scroll sideways for more columns." if len(columns) > COLUMNS_IN_SIGHT else ""
+    show.note(f"{name}: {view.description}{more}")
+    return name
+
+
+def _asked_about(name: str) -> tuple[str, ...]:
+    question = workspace().project.study.refusal
+    return question.columns if isinstance(question, Question) and question.table in ("", name) else ()
+
+
+def _layout(name: str) -> None:
+    work = workspace()
+    study = work.project.study
+
+    def change(layout: str) -> None:
+        work.read(with_layout(work.project.study, corrected_tables(name), layout or None))
+
+    titles = {"": "Work it out", **LAYOUTS}
+    shown = options_of(study, name).layout or study.reader.draft[name].layout
+    why = "What the columns of ratings stand for. A change takes back the coders and items that you gave to columns."
+    control(
+        st.selectbox,
+        "Layout",
+        shown,
+        change,
+        "read layout",
+        options=list(titles),
+        format_func=titles.get,
+        width=290,
+        help=why,
+    )
+
+
+def _columns_in_view(view: SheetView, name: str) -> list[tuple[int, ShownColumn]]:
+    """Those that a question is about come first, if they would be out of sight. Very many come a page at a time."""
+    columns, asked = list(enumerate(view.columns)), set(_asked_about(name))
+    if asked and asked.isdisjoint(column.name for _, column in columns[:COLUMNS_IN_SIGHT]):
+        columns.sort(key=lambda each: each[1].name not in asked)
+    roles = [column.role for _, column in columns]
+    is_hiding_them = not asked and "rating" in roles and "rating" not in roles[:COLUMNS_IN_SIGHT]
+    may_hide = "rating" in roles and roles.count("context") > COLUMNS_IN_SIGHT / 2 and len(roles) > COLUMNS_IN_SIGHT
+    if may_hide and remembered(st.checkbox, "Hide context", "hide context", is_hiding_them):
+        columns = [each for each in columns if each[1].role != "context" or each[1].name in asked]
+    starts = list(range(0, len(columns), COLUMNS_A_PAGE)) or [0]
+
+    def span(start: int) -> str:
+        return f"{start + 1} to {min(start + COLUMNS_A_PAGE, len(columns))} of {len(columns)}"
+
+    start = pick("Columns", starts, "first column", format_func=span, width=170)
+    return columns[start : start + COLUMNS_A_PAGE]
+
+
+def _role(table: str, number: int, column: ShownColumn) -> None:
+    work = workspace()
+
+    def change(role: str) -> None:
+        work.read(with_role(work.project.study, corrected_tables(table), column.name, role))
+
+    looks = {"options": list(ROLES), "format_func": ROLES.get, "label_visibility": "collapsed"}
+    control(st.selectbox, f"Role of {literal(column.name)}", column.role, change, f"role {number}", **looks)
+
+
+def _cells(header: str, meaning: str, cells: list[str], view: SheetView) -> str:
+    def line(kind: str, text: str) -> str:
+        return f'<div class="{kind}" title="{escape(text)}">{escape(text)}</div>'
+
+    lines = [line("meaning", meaning), line("header", header)]
+    for place, cell in enumerate(cells):
+        is_after_gap = place > 0 and view.rows[place] > view.rows[place - 1] + 1
+        lines.append(line("cell after-gap" if is_after_gap else "cell", cell))
+    return f'<div class="sheet-column">{"".join(lines)}</div>'

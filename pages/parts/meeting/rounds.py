@@ -1,0 +1,50 @@
+"""An earlier round beside the one that is loaded."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from pages.ui import show
+from pages.ui.controls import button, uploader
+from pages.ui.question import ask
+from pages.ui.server import workspace
+from reliability_core.data.errors import Question
+from reliability_core.meeting.rounds import compare_rounds, intra_coder
+from reliability_core.output.views import meeting as views
+from reliability_core.output.views.agreement import coefficients_table
+from reliability_core.project.corrections import as_earlier_round
+from reliability_core.project.study import Study
+from reliability_core.sheets.files import SourceFile
+
+
+def _set_earlier(study: Study | None) -> None:
+    work = workspace()
+    work.update(replace(work.project, earlier=study))
+
+
+def _receive(files: list[SourceFile]) -> None:
+    _set_earlier(as_earlier_round(workspace().project.study, files))
+
+
+def rounds() -> None:
+    project = workspace().project
+    if (earlier := project.earlier) is None:
+        show.answer(
+            "Did agreement improve?", "The loaded sheets are the later round. Add an earlier one to see the change."
+        )
+        uploader("Sheets of the earlier round", "earlier", _receive)
+        return
+    lead = st.container()
+    button("Remove the earlier round", _set_earlier, None, icon=":material/delete:")
+    with lead, show.refusals():
+        if isinstance(earlier.refusal, Question):
+            ask(earlier.refusal, earlier, _set_earlier)
+            return
+        before, now, metric = project.earlier_agreement(), project.agreement(), project.metric
+        rows = project.once(("rounds", before, now, metric), lambda: compare_rounds(before, now, metric))
+        show.answer(views.rounds_sentence(now, metric, rows))
+        show.chart(views.rounds_chart(now, rows), "rounds chart")
+        show.table(views.rounds_table(now, rows))
+        if len(own := project.once(("intra", before, now), lambda: intra_coder(before, now))):
+            show.heading("Each coder against themselves")
+            show.table(coefficients_table(now, own, with_notes=False))

@@ -1,0 +1,260 @@
+"""The one data shape: integer-coded (unit, item, coder, label) ratings."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from reliability_core.data.arrays import Array, is_used, ratio
+from reliability_core.data.errors import InputError, require_choice
+from reliability_core.data.labels import name_key
+from reliability_core.data.ledger import Ledger
+from reliability_core.data.reading import Reading
+from reliability_core.data.scale import Scale, build_scale
+from reliability_core.data.wording import quoted
+
+OVERALL = "(overall)"
+
+
+class LogEntry(NamedTuple):
+    """One thing that the reader did. ``check`` marks what the user should look at."""
+
+    source: str
+    message: str
+    check: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.message}" if self.source else self.message
+
+
+@dataclass(frozen=True, eq=False)
+class Probabilities:
+    """One coder's probabilities on one item. ``values`` has a column per label, or one for the chosen answer."""
+
+    unit: Array
+    labels: tuple[str, ...]  # empty where only the chosen answer's probability is known
+    values: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """The ratings of one item: parallel arrays of codes, with at most one entry per unit and coder."""
+
+    name: str
+    scale: Scale
+    unit: Array
+    coder: Array
+    label: Array
+    probabilities: Mapping[int, Probabilities] = field(default_factory=dict)
+    definition: str = ""
+    seats: Array | None = None  # each coder's code as read, where a selection has changed it
+
+    def __post_init__(self) -> None:
+        for codes in (self.unit, self.coder, self.label):
+            codes.flags.writeable = False
+
+    @cached_property
+    def coders(self) -> Array:
+        """The codes of the coders who rated this item."""
+        return np.flatnonzero(is_used(self.coder, int(self.coder.max(initial=0)) + 1))
+
+    @cached_property
+    def ratings_per_unit(self) -> Array:
+        return np.bincount(self.unit)
+
+    @cached_property
+    def label_counts(self) -> Array:
+        return np.bincount(self.label, minlength=len(self.scale))
+
+    def seats_of(self, coders: Array) -> Array:
+        return coders if self.seats is None else self.seats.take(coders, mode="clip")
+
+    def where(self, keep: Array) -> "Item":
+        if keep.all():
+            return self
+        at = np.flatnonzero(keep)
+        return replace(self, unit=self.unit[at], coder=self.coder[at], label=self.label[at])
+
+    def of_coders(self, coders: Sequence[int] | Array) -> "Item":
+        size = max(int(self.coder.max(initial=0)), *coders, 0) + 1
+        return self.where(is_used(np.asarray(coders, int), size)[self.coder])
+
+    def with_coder(self, coder: int, units: Array, labels: Array) -> "Item":
+        coders = np.append(self.coder, np.full(len(units), coder, np.int32))
+        return replace(self, unit=np.append(self.unit, units), coder=coders, label=np.append(self.label, labels))
+
+    def pairable(self) -> "Item":
+        """Without the units that only one coder rated."""
+        alone = self.ratings_per_unit == 1
+        return self.where(~alone[self.unit]) if alone.any() else self
+
+    def others_matching(self) -> Array:
+        """For each rating, how many other coders gave its unit the same label."""
+        cell = pd.factorize(self.unit.astype(np.int64) * len(self.scale) + self.label)[0]
+        return np.bincount(cell)[cell] - 1
+
+    def share_matching(self) -> Array:
+        return ratio(self.others_matching(), self.ratings_per_unit[self.unit] - 1)
+
+    def labels_by(self, coder: int, n_units: int) -> Array:
+        """One coder's label for every unit, -1 where there is none."""
+        labels = np.full(n_units, -1, np.int32)
+        own = np.flatnonzero(self.coder == coder)
+        labels[self.unit[own]] = self.label[own]
+        return labels
+
+    def rescaled(self, level: str | None = None, labels: Sequence[object] | None = None) -> "Item":
+        """On a scale of the labels in use (and those declared), at ``level`` and in the order of ``labels``."""
+        used = self.label_counts > 0
+        if level in (None, self.scale.level) and labels is None and used[self.scale.n_declared :].all():
+            return self
+        observed = [label for label, in_use in zip(self.scale.labels, used, strict=True) if in_use]
+        declared = self.scale.declared if labels is None else labels
+        scale, codes = build_scale(self.name, observed, level or self.scale.level, declared)
+        recode = np.zeros(len(used), np.int32)
+        recode[used] = codes
+        return replace(self, scale=replace(scale, definitions=self.scale.definitions), label=recode[self.label])
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """Immutable ratings with their ids, scales and context. Memory follows the number of ratings."""
+
+    units: pd.Index
+    coders: tuple[str, ...]
+    items: Mapping[str, Item]
+    context: pd.DataFrame = field(default_factory=pd.DataFrame)  # a row per unit, or no columns
+    log: tuple[LogEntry, ...] = ()
+    sources: tuple[str, ...] = ()
+    models: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()  # final and gold codings, which are left out of agreement unless asked for
+    anonymous: bool = False  # nobody knows which coder gave which rating
+    selected_for_errors: bool = False  # the units are a model's least certain, not a random draw
+    text_column: str | None = None
+    reading: Reading = Reading()  # how the sheets were read
+    ledger: Ledger = Ledger()  # what became of their cells
+
+    def __len__(self) -> int:
+        return sum(len(item.label) for item in self.items.values())
+
+    def __repr__(self) -> str:
+        return (
+            f"Ratings({len(self):,} ratings: {len(self.units):,} units, "
+            f"{len(self.items):,} items, {len(self.coders):,} coders)"
+        )
+
+    @property
+    def humans(self) -> tuple[str, ...]:
+        others = {*self.models, *self.references}
+        return tuple(coder for coder in self.coders if coder not in others)
+
+    @property
+    def independent(self) -> tuple[str, ...]:
+        """The coders who are no reference, if there are two."""
+        own = tuple(coder for coder in self.coders if coder not in self.references)
+        return own if len(own) > 1 else self.coders
+
+    @cached_property
+    def team(self) -> tuple[str, ...]:
+        """The humans, if there are two."""
+        return self.humans if len(self.humans) > 1 else self.independent
+
+    @property
+    def origin(self) -> str:
+        return quoted(self.sources) if self.sources else "the data"
+
+    def coder_codes(self, coders: Iterable[object]) -> list[int]:
+        return _positions("coder", [coders] if isinstance(coders, str) else coders, self.coders)
+
+    def item(self, name: str | None = None) -> Item:
+        if name is None and len(self.items) > 1:
+            raise InputError(f"There are several items. Name one of {quoted(self.items, 10, 'or')}.")
+        names = tuple(self.items)
+        return self.items[names[0 if name is None else _positions("item", [name], names)[0]]]
+
+    def select(self, coders: Iterable[object] | None = None, items: Iterable[object] | None = None) -> "Ratings":
+        """Only these coders and items. Units keep their codes, so selections of one study line up."""
+        chosen = self.items
+        if items is not None:
+            names = tuple(self.items)
+            wanted = _positions("item", [items] if isinstance(items, str) else items, names)
+            chosen = {names[code]: self.items[names[code]] for code in wanted}
+        codes = list(range(len(self.coders))) if coders is None else self.coder_codes(coders)
+        if codes == list(range(len(self.coders))):
+            return replace(self, items=chosen)
+        recode = np.full(len(self.coders), -1, np.int32)
+        recode[codes] = np.arange(len(codes))
+        kept = {name: _with_coders(item, recode) for name, item in chosen.items()}
+        return self._with_coder_names({self.coders[code]: self.coders[code] for code in codes}, items=kept)
+
+    def rename_coders(self, names: Mapping[str, str]) -> "Ratings":
+        return self._with_coder_names({coder: names.get(coder, coder) for coder in self.coders})
+
+    def _with_coder_names(self, names: Mapping[str, str], **changes: Any) -> "Ratings":
+        for role in ("models", "references"):
+            changes[role] = tuple(names[coder] for coder in getattr(self, role) if coder in names)
+        return replace(self, coders=tuple(names.values()), **changes)
+
+    def on_units(self, keep: Array) -> "Ratings":
+        """Only the ratings of the units where ``keep`` is true."""
+        return replace(self, items={name: item.where(keep[item.unit]) for name, item in self.items.items()})
+
+    def context_codes(self, column: str) -> tuple[Array, pd.Index]:
+        """Each unit's code in a context column (-1 where it is empty), and the values that the codes stand for."""
+        if not len(self.context.columns):
+            raise InputError(f"There is no context column “{column}”: {self.origin} has only ids and ratings.")
+        name = self.context.columns[_positions("context column", [column], tuple(self.context.columns))[0]]
+        codes, values = pd.factorize(self.context[name].astype("str"), sort=True)
+        return codes, values
+
+    @cached_property
+    def grouping_columns(self) -> list[str]:
+        """The context columns whose values recur, such as a site or an interview."""
+        counts = {name: (values.nunique(), values.count()) for name, values in self.context.items()}
+        return [
+            name for name, (n_values, n_units) in counts.items() if 1 < n_values < n_units and name != self.text_column
+        ]
+
+    def texts(self, units: Array) -> Array:
+        if self.text_column is None:
+            return np.full(len(units), "", object)
+        return self.context[self.text_column].iloc[units].astype("str").fillna("").to_numpy(object)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per rating: ``id``, ``item``, ``coder``, ``label``."""
+        coders = pd.Index(self.coders)
+        parts = []
+        for item in self.items.values():
+            order = np.lexsort((item.coder, item.unit))
+            columns = {
+                "id": self.units[item.unit[order]].astype("str"),
+                "item": item.name,
+                "coder": coders[item.coder[order]],
+                "label": pd.Index(item.scale.labels, dtype="str")[item.label[order]],
+            }
+            parts.append(pd.DataFrame(columns))
+        return pd.concat(parts, ignore_index=True)
+
+
+def _with_coders(item: Item, recode: Array) -> Item:
+    coder = recode[item.coder]
+    at = np.flatnonzero(coder >= 0)
+    probabilities = {int(recode[code]): given for code, given in item.probabilities.items() if recode[code] >= 0}
+    kept = replace(item, unit=item.unit[at], coder=coder[at], label=item.label[at], probabilities=probabilities)
+    return replace(kept, seats=item.seats_of(np.argsort(recode)[(recode < 0).sum() :]))
+
+
+def _positions(what: str, wanted: Iterable[object], names: Collection[str]) -> list[int]:
+    exact = {name: code for code, name in enumerate(names)}
+    loose: dict[str, int] = {}
+    codes = []
+    for name in map(str, wanted):
+        if name not in exact:
+            loose = loose or {name_key(known): code for known, code in exact.items()}
+            if name_key(name) not in loose:
+                require_choice(what, name, names)
+        codes.append(exact[name] if name in exact else loose[name_key(name)])
+    return list(dict.fromkeys(codes))

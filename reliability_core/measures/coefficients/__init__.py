@@ -1,0 +1,1 @@
+"""Each coefficient, its weights and its bands. ``registry`` lists them."""

@@ -1,0 +1,216 @@
+"""Every metric: its name, its bands, the data it applies to, and how it is built."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from reliability_core.data.errors import MAX_LABELS, require_choice
+from reliability_core.data.ratings import Item
+from reliability_core.measures.coefficients import chance, intraclass
+from reliability_core.measures.coefficients.bands import KOO_LI, KRIPPENDORFF, LANDIS_KOCH, NEUENDORF, Bands
+from reliability_core.measures.coefficients.weights import (
+    Weight,
+    level_distance,
+    weight_distance,
+    weight_name,
+    with_gaps_filled,
+)
+from reliability_core.measures.engine.distances import Distance
+from reliability_core.measures.engine.patterns import Patterns, find_patterns
+from reliability_core.measures.engine.statistic import Statistic
+
+MANY_UNITS = 100
+MOST_CODER_SUMS = 20_000  # for metrics that keep sums per coder or per pair
+
+
+class Panel:
+    """One item as rated by the chosen coders, with what its metrics share worked out once."""
+
+    def __init__(
+        self, item: Item, coder_names: tuple[str, ...], weight: Weight = "unweighted", anonymous: bool = False
+    ) -> None:
+        self.coder_names, self.weight, self.anonymous = coder_names, weight, anonymous
+        self.n_coders = len(item.coders)
+        item = (item.pairable() if self.n_coders == 2 and not anonymous else item).rescaled()
+        self.weighted = weight_name(weight) in ("linear", "squared")
+        self.item = with_gaps_filled(item) if self.weighted else item
+        self.scale = self.item.scale
+        self.n_labels = len(self.scale)
+        self._statistics: dict[str, Statistic] = {}
+
+    @cached_property
+    def pairable(self) -> Item:
+        return self.item.pairable()
+
+    @cached_property
+    def n_units(self) -> int:
+        return int(np.count_nonzero(self.item.ratings_per_unit > 1))
+
+    @cached_property
+    def n_rare(self) -> int | None:
+        """Units with any label but the commonest, or None for scores that hardly repeat."""
+        if self.scale.is_continuous or (self.scale.level != "nominal" and self.n_labels > self.n_units):
+            return None
+        item = self.pairable
+        if self.n_units > MANY_UNITS and len(item.label) - item.label_counts.max() > MANY_UNITS * self.n_coders:
+            return MANY_UNITS
+        return len(np.unique(item.unit[item.label != item.label_counts.argmax()]))
+
+    @cached_property
+    def distance(self) -> Distance:
+        return weight_distance(self.item, self.weight)
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        return find_patterns(self.item, weighted=self.weighted)
+
+    @cached_property
+    def pairable_patterns(self) -> Patterns:
+        return self.patterns if self.pairable is self.item else find_patterns(self.pairable)
+
+    @cached_property
+    def patterns_by_coder(self) -> Patterns:
+        return find_patterns(self.item, by_coder=True, weighted=self.weighted)
+
+    @cached_property
+    def complete_patterns(self) -> Patterns:
+        complete = self.item.where((self.item.ratings_per_unit == self.n_coders)[self.item.unit])
+        return self.patterns_by_coder if complete is self.item else find_patterns(complete, by_coder=True)
+
+    @property
+    def scores(self) -> np.ndarray:
+        self.scale.require_order(self.item.name)
+        return self.scale.scores if self.n_labels > 1 else np.arange(2.0)
+
+    def statistic(self, metric: str) -> Statistic:
+        if metric not in self._statistics:
+            self._statistics[metric] = METRICS[metric].build(self)
+        return self._statistics[metric]
+
+
+@dataclass(frozen=True)
+class Metric:
+    title: str
+    build: Callable[[Panel], Statistic]
+    bands: Bands = LANDIS_KOCH
+    lowest: float = -1.0
+    weighted: bool = False
+    by_coder: bool = False
+    complete_units: bool = False
+    pools: bool = True
+    icc_form: tuple[int, bool] | None = None
+
+
+def _alpha(panel: Panel) -> Statistic:
+    if panel.scale.level != "ordinal" or panel.n_labels < 2:
+        return chance.krippendorff_alpha(panel.pairable_patterns, level_distance(panel.item))
+    order = np.argsort(panel.scores)
+    if panel.scale.is_continuous:
+        distance = chance.ranked_distance(panel.pairable.label_counts, order)
+        return chance.krippendorff_alpha(panel.pairable_patterns, distance)
+    return chance.ordinal_alpha(panel.pairable_patterns, order)
+
+
+def _conger(panel: Panel) -> Statistic:
+    return chance.conger_kappa(panel.patterns_by_coder, panel.distance)
+
+
+def _icc(model: int, averaged: bool, panel: Panel) -> Statistic:
+    return intraclass.icc(panel.complete_patterns, panel.scores, model, averaged)
+
+
+ICC_MODELS = {1: "different coders per unit", 2: "absolute agreement", 3: "consistency"}
+
+METRICS: dict[str, Metric] = {
+    "percent_agreement": Metric(
+        "percent agreement", lambda p: chance.percent_agreement(p.patterns, p.n_labels), NEUENDORF, 0.0
+    ),
+    "percent_unanimous": Metric("share unanimous", lambda p: chance.percent_unanimous(p.patterns), NEUENDORF, 0.0),
+    "cohen_kappa": Metric("Cohen's kappa", _conger, weighted=True, by_coder=True),
+    "fleiss_kappa": Metric("Fleiss' kappa", lambda p: chance.fleiss_kappa(p.patterns, p.distance), weighted=True),
+    "krippendorff": Metric("Krippendorff's alpha", _alpha, KRIPPENDORFF),
+    "conger_kappa": Metric("Conger's kappa", _conger, weighted=True, by_coder=True),
+    "light_kappa": Metric(
+        "Light's kappa",
+        lambda p: chance.light_kappa(p.patterns_by_coder, p.distance),
+        weighted=True,
+        by_coder=True,
+        pools=False,
+    ),
+    "gwet_ac": Metric("Gwet's AC1", lambda p: chance.gwet_ac(p.patterns, p.distance, p.n_labels), weighted=True),
+    "brennan_prediger": Metric(
+        "Brennan-Prediger kappa (PABAK)",
+        lambda p: chance.brennan_prediger(p.patterns, p.distance, p.n_labels),
+        weighted=True,
+    ),
+    "kendall_w": Metric(
+        "Kendall's W",
+        lambda p: intraclass.kendall_w(p.complete_patterns, p.scores),
+        lowest=0.0,
+        by_coder=True,
+        complete_units=True,
+        pools=False,
+    ),
+    **{
+        f"icc_{model}_{size}": Metric(
+            f"ICC({model},{size}): {words}, {'mean of the coders' if size == 'k' else 'one coder'}",
+            partial(_icc, model, size == "k"),
+            KOO_LI,
+            -np.inf if size == "k" else -1.0,
+            by_coder=True,
+            complete_units=True,
+            pools=False,
+            icc_form=(model, size == "k"),
+        )
+        for size in "1k"
+        for model, words in ICC_MODELS.items()
+    },
+}
+
+
+def metric_title(metric: str, level: str = "nominal", weight: Weight = "unweighted") -> str:
+    """The metric's name with the level or weights that it used."""
+    require_choice("metric", metric, METRICS)
+    title, weights = METRICS[metric].title, weight_name(weight)
+    if metric == "krippendorff" and level != "nominal":
+        return f"{title} ({level})"
+    if METRICS[metric].weighted and weights != "unweighted":
+        return f"{title.replace('AC1', 'AC2')} ({weights} weights)"
+    return title
+
+
+def obstacle(metric: str, panel: Panel) -> str | None:
+    """Why ``metric`` does not apply to this panel, if it does not."""
+    spec = METRICS[metric]
+    if spec.by_coder and panel.anonymous:
+        return "it needs to know who gave each rating, which this sheet does not say"
+    if metric == "cohen_kappa" and panel.n_coders > 2:
+        return f"it compares two coders, not {panel.n_coders:,}; choose two, or use conger_kappa"
+    if spec.complete_units and not panel.scale.is_ordered:
+        return "it needs an order for the labels; list them from lowest to highest (--labels)"
+    if spec.weighted and panel.n_labels > MAX_LABELS and (metric == "gwet_ac" or panel.distance.width > MAX_LABELS):
+        return f"it takes at most {MAX_LABELS:,} different scores"
+    blocks = {"conger_kappa": panel.n_coders, "light_kappa": panel.n_coders * (panel.n_coders - 1)}.get(metric)
+    if blocks and blocks * (panel.distance.width + 1) > MOST_CODER_SUMS:
+        return f"{panel.n_coders:,} coders need over {MOST_CODER_SUMS:,} sums, its limit; use fleiss_kappa"
+    return None
+
+
+def default_metrics(panel: Panel) -> list[str]:
+    if panel.scale.level in ("interval", "ratio"):
+        names = ["krippendorff", *(name for name, spec in METRICS.items() if spec.icc_form)]
+        names += ["cohen_kappa"] if weight_name(panel.weight) != "unweighted" else []
+    else:
+        names = ["percent_agreement", "cohen_kappa", "fleiss_kappa", "krippendorff"]
+    return [name for name in names if not obstacle(name, panel)]
+
+
+def applicable_metrics(panel: Panel) -> list[str]:
+    def is_meaningful(spec: Metric) -> bool:
+        if spec.complete_units:
+            return panel.scale.level != "nominal"
+        return not (panel.scale.is_continuous and spec.weighted and weight_name(panel.weight) == "unweighted")
+
+    return [name for name, spec in METRICS.items() if is_meaningful(spec) and not obstacle(name, panel)]

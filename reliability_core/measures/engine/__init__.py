@@ -1,0 +1,1 @@
+"""Rating patterns, statistics as functions of their sums, and intervals for any of them."""

@@ -1,0 +1,200 @@
+"""Estimates with intervals, for any figure made of statistics."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from reliability_core.data.arrays import DENSE_CELLS, Array, dense, ratio, side_by_side
+from reliability_core.data.errors import MAX_DRAWS, require_choice, require_number
+from reliability_core.measures.engine.clusters import Clusters, find_clusters
+from reliability_core.measures.engine.influence import influences
+from reliability_core.measures.engine.statistic import Combine, Statistic
+
+INTERVALS = {
+    "bayes": "Bayesian bootstrap",
+    "percentile": "percentile bootstrap",
+    "bca": "bias-corrected and accelerated bootstrap",
+    "analytic": "large-sample formula",
+    "wald": "simple Wald formula",
+}
+FORMULAS = ("analytic", "wald")
+NORMAL = NormalDist()
+DRAWS_AT_ONCE = 1000
+PULL_ALLOWED_FOR = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Resampling:
+    """How intervals are made. ``groups`` gives each unit's group where whole groups are drawn."""
+
+    interval: str = "bayes"
+    conf_level: float = 0.95
+    bootstrap: int = 1000
+    seed: int = 0
+    groups: Array | None = None
+    _recent_weights: dict[bytes, Array] = field(default_factory=dict, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        require_choice("interval", self.interval, INTERVALS)
+        require_number("The confidence level", self.conf_level, 0.001, 0.9999)
+        require_number("The number of draws (bootstrap)", self.bootstrap, 0, MAX_DRAWS, whole=True)
+        require_number("The seed", self.seed, 0, 2**63, whole=True)
+
+    @property
+    def z(self) -> float:
+        return NORMAL.inv_cdf((1 + self.conf_level) / 2)
+
+    def weights(self, counts: Array) -> Iterator[Array]:
+        """Drawn weights (draws, clusters), in batches. Figures over the same units reuse one matrix."""
+        key = counts.tobytes()
+        if (weights := self._recent_weights.get(key)) is not None:
+            yield weights
+            return
+        rng = np.random.default_rng(self.seed)
+        for start in range(0, self.bootstrap, DRAWS_AT_ONCE):
+            rows = min(DRAWS_AT_ONCE, self.bootstrap - start)
+            if self.interval != "bayes":
+                weights = rng.multinomial(int(counts.sum()), counts / counts.sum(), rows).astype(float)
+            elif counts.max() == 1:
+                weights = rng.standard_exponential((rows, len(counts)))
+            else:
+                weights = rng.standard_gamma(counts, (rows, len(counts)))
+            if rows == self.bootstrap:
+                self._recent_weights.clear()
+                self._recent_weights[key] = weights
+            yield weights
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """One value per figure in each array; ``draws`` is (draws, figures) and is empty for the formulas."""
+
+    estimate: Array
+    lower: Array
+    upper: Array
+    standard_error: Array
+    draws: Array
+
+    def __getitem__(self, figure: int) -> tuple[float, float, float]:
+        return float(self.estimate[figure]), float(self.lower[figure]), float(self.upper[figure])
+
+    @property
+    def undefined_draws(self) -> int:
+        return int(np.isnan(self.draws[:, 0]).sum())
+
+
+def infer(
+    statistics: Sequence[Statistic],
+    combine: Combine,
+    resampling: Resampling,
+    bounds: tuple[float, float] = (-1.0, 1.0),
+    prior_share: float = 1.0,
+    small_sample: bool = True,
+    n_rare: float | Array | None = None,
+) -> Inference:
+    """Estimate ``combine`` of the statistics, drawing the same units for all of them.
+
+    ``prior_share`` scales each statistic's prior. ``small_sample`` divides the analytic variance by n - 1, not n.
+    ``n_rare`` is, for one item with a few labels, the number of units that the figure mainly rests on.
+    """
+    estimate = combine([statistic.parts for statistic in statistics])[0]
+    lower = upper = error = np.full(len(estimate), np.nan)
+    draws = np.zeros((0, len(estimate)))
+    if not resampling.bootstrap or np.isnan(estimate).all():
+        return Inference(estimate, lower, upper, error, draws)
+    if resampling.interval in FORMULAS:
+        values, counts = influences(statistics, combine, resampling.groups)
+        n = counts.sum()
+        corrected = resampling.groups is not None or (small_sample and resampling.interval == "analytic")
+        error = np.sqrt(counts @ values**2 * (ratio(n, n - 1) if corrected else 1))
+        reach = (resampling.z if resampling.groups is None else _student(resampling, n - 1)) * error
+        lower, upper = estimate - reach, estimate + reach
+    else:
+        clusters = find_clusters(statistics, resampling.groups, resampling.seed)
+        draws = _draw(statistics, clusters, combine, resampling, prior_share)
+        z = _bootstrap_z(resampling, clusters.counts.sum(), n_rare)
+        ends = np.outer([-1, 1], np.broadcast_to(z, len(estimate)))
+        if resampling.interval == "bca":
+            ends = _accelerated(ends, estimate, draws, *influences(statistics, combine, resampling.groups))
+        levels = [[NORMAL.cdf(end) for end in row] for row in ends.tolist()] + [[0.5] * len(estimate)]
+        lower, upper, median = _quantiles(draws, np.array(levels))
+        if resampling.interval == "bayes":
+            # The prior and the curvature of a ratio pull the draws aside, so the end they left behind gives way.
+            pull = (median - estimate) * PULL_ALLOWED_FOR
+            lower, upper = lower - np.maximum(pull, 0), upper - np.minimum(pull, 0)
+            lower, upper = np.minimum(lower, estimate), np.maximum(upper, estimate)
+    # With weights or gaps a kappa can fall below -1, and then that is no bound.
+    lowest = np.where(estimate < bounds[0] - 1e-9, -np.inf, bounds[0])
+    defined = np.where(np.isnan(estimate), np.nan, 0)
+    lower, upper = (np.clip(end, lowest, bounds[1]) + defined for end in (lower, upper))
+    return Inference(estimate, lower, upper, error, draws)
+
+
+def _draw(
+    statistics: Sequence[Statistic], clusters: Clusters, combine: Combine, resampling: Resampling, prior_share: float
+) -> Array:
+    rng = np.random.default_rng([resampling.seed, 1])
+    features = side_by_side(*clusters.features)
+    edges = np.cumsum([0, *(each.shape[1] for each in clusters.features)])
+    at_once = max(50, DENSE_CELLS // features.shape[1])
+    figures = []
+    for batch in resampling.weights(clusters.counts):
+        for start in range(0, len(batch), at_once):
+            drawn = dense(batch[start : start + at_once] @ features)
+            pseudo_sums: dict[object, Array] = {}
+            parts = []
+            for index, statistic in enumerate(statistics):
+                sums = drawn[:, edges[index] : edges[index + 1]]
+                if resampling.interval == "bayes":
+                    name = statistic.prior_name or index
+                    if name not in pseudo_sums:
+                        weights = rng.standard_gamma(statistic.prior * prior_share, (len(sums), len(statistic.prior)))
+                        pseudo_sums[name] = weights @ statistic.features[len(statistic.counts) :]
+                    sums = sums + pseudo_sums[name]
+                parts.append(statistic.compute(sums))
+            figures.append(combine(parts))
+    return np.concatenate(figures)
+
+
+def _bootstrap_z(resampling: Resampling, n_drawn: float, n_rare: float | Array | None) -> Any:
+    """The normal quantile at which to read the draws.
+
+    Few units make the draws' spread both noisy and short, which an expanded quantile allows for (Hesterberg, 2015).
+    On one item with a few labels the prior already does most of that, unless nearly all units share one label.
+    """
+    if resampling.groups is None and resampling.interval != "bayes":
+        return resampling.z
+    degrees = n_drawn - 1 if resampling.groups is not None or n_rare is None else np.square(n_rare, dtype=float) + 8
+    shortfall = 2 if resampling.interval == "bayes" else 1
+    return _student(resampling, degrees) * np.sqrt(1 + shortfall / np.maximum(degrees, 1))
+
+
+def _student(resampling: Resampling, degrees: Any) -> Any:
+    z = resampling.z
+    if np.min(degrees) >= 8:  # Fisher's series, which spares small studies the slow import
+        return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(max(degrees, 1), (1 + resampling.conf_level) / 2))
+
+
+def _accelerated(ends: Array, estimate: Array, draws: Array, values: Array, counts: Array) -> Array:
+    """Efron's (1987) correction of the normal quantiles of the two ends."""
+    tied = np.abs(draws - estimate) < 1e-12
+    n_draws = np.maximum((~np.isnan(draws)).sum(0), 1)
+    below = (((draws < estimate) & ~tied).sum(0) + tied.sum(0) / 2) / n_draws
+    bias = np.vectorize(NORMAL.inv_cdf)(np.clip(below, 0.5 / n_draws, 1 - 0.5 / n_draws))
+    spread = np.sqrt(counts @ values**2)
+    acceleration = np.nan_to_num(counts @ ratio(values, np.where(spread > 1e-8, spread, 0)) ** 3 / 6)
+    return bias + (bias + ends) / np.maximum(1 - acceleration * (bias + ends), 1e-6)
+
+
+def _quantiles(draws: Array, levels: Array) -> Array:
+    """Linear quantiles of each column at its own ``levels`` (levels, figures), leaving out undefined draws."""
+    ordered = np.sort(draws, axis=0)
+    position = np.nan_to_num(levels) * np.maximum((~np.isnan(draws)).sum(0) - 1, 0)
+    below, above = (np.take_along_axis(ordered, at.astype(int), 0) for at in (np.floor(position), np.ceil(position)))
+    return np.where(np.isnan(levels), np.nan, below + (above - below) * (position % 1))

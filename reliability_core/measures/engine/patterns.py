@@ -1,0 +1,131 @@
+"""Distinct rating patterns, and the pseudo-units of the prior."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from reliability_core.data.arrays import Array, one_index_of_each, ratio, scramble
+from reliability_core.data.ratings import Item
+from reliability_core.data.scale import Scale
+
+PRIOR_WEIGHT = 2.0
+MOST_PSEUDO_UNITS = 90  # of each kind; with more labels, an even spread of them stands for all
+CONTINUOUS_PRIOR_QUANTILES = np.linspace(0.1, 0.9, 9)  # of the scores; the extremes would outweigh the data
+
+
+@dataclass(frozen=True, eq=False)
+class Patterns:
+    """One unit's ratings for each distinct pattern, sorted by pattern; the pseudo-units come last."""
+
+    pattern: Array
+    coder: Array  # 0 .. n_coders - 1
+    label: Array
+    counts: Array  # units with each observed pattern
+    prior: Array  # weight of each pseudo-unit
+    units: Array  # the rated units ...
+    pattern_of_unit: Array  # ... and the pattern of each
+    coders: Array  # the item's code for each coder here
+
+    @property
+    def n_coders(self) -> int:
+        return max(2, len(self.coders))
+
+    def __len__(self) -> int:
+        return len(self.counts) + len(self.prior)
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.bincount(self.pattern, minlength=len(self)).astype(float)
+
+    def total(self, per_rating: Array) -> Array:
+        return np.bincount(self.pattern, per_rating, minlength=len(self))
+
+    @cached_property
+    def label_cells(self) -> tuple[Array, Array, Array]:
+        """(pattern, label, number of coders) for each label that occurs in a pattern."""
+        width = int(self.label.max(initial=0)) + 1
+        cells, counts = np.unique(self.pattern * width + self.label, return_counts=True)
+        return cells // width, cells % width, counts.astype(float)
+
+    @property
+    def observed_cells(self) -> list[Array]:
+        """``label_cells`` without the pseudo-units."""
+        return [part[: np.searchsorted(self.label_cells[0], len(self.counts))] for part in self.label_cells]
+
+
+def find_patterns(item: Item, by_coder: bool = False, weighted: bool = False) -> Patterns:
+    """Group an item's units by their ratings. With ``by_coder``, it also matters who gave which label.
+
+    Patterns and coders are put in an order made of the ratings alone, so no result depends on the order of the rows,
+    or on the order or the names of the coders.
+    """
+    label_keys = scramble(np.arange(len(item.scale)))
+    coder_keys = scramble(np.arange(item.coders.max(initial=0) + 1), salt=1) | np.uint64(1)
+    keys = label_keys[item.label]
+    if by_coder:
+        keys *= coder_keys[item.coder]
+    units = np.flatnonzero(item.ratings_per_unit)
+    pattern_of_unit, distinct = pd.factorize(_sums(item.unit, keys, len(item.ratings_per_unit))[units])
+    counts = np.bincount(pattern_of_unit, minlength=len(distinct))
+
+    examples = units[one_index_of_each(pattern_of_unit, len(distinct))]
+    example_of = np.full(len(item.ratings_per_unit), -1, np.int32)
+    example_of[examples] = np.arange(len(examples))
+    kept = np.flatnonzero((example_of >= 0)[item.unit])
+    pattern, coder, label = example_of[item.unit[kept]], item.coder[kept], item.label[kept]
+
+    coders, rank = item.coders, np.zeros(len(coder_keys), np.int64)
+    if by_coder:
+        situation = scramble(_sums(pattern, label_keys[label], len(counts)))[pattern] + label_keys[label]
+        habits = _sums(coder, scramble(situation) * counts[pattern].astype(np.uint64), len(coder_keys))
+        coders = coders[np.lexsort((item.seats_of(coders), habits[coders]))]
+    rank[coders] = np.arange(len(coders))
+    if by_coder:
+        distinct = _sums(pattern, label_keys[label] * coder_keys[rank[coder]], len(counts))
+    in_order = np.argsort(distinct)
+    place = one_index_of_each(in_order, len(counts))
+    order = np.argsort(place[pattern] * len(coders) + rank[coder])
+
+    sizes = item.ratings_per_unit[examples]
+    usual_size = np.average(sizes, weights=counts * (sizes > 1)) if (sizes > 1).any() else 2
+    seat = np.arange(max(2, len(coders) if by_coder else round(usual_size)))
+    first, second, prior = pseudo_units(item.scale, weighted)
+    pseudo_labels = np.where(seat < (len(seat) + 1) // 2, first[:, None], second[:, None])
+    return Patterns(
+        pattern=np.concatenate([place[pattern[order]], len(counts) + np.repeat(np.arange(len(prior)), len(seat))]),
+        coder=np.concatenate([rank[coder[order]], np.tile(seat, len(prior))]),
+        label=np.concatenate([label[order], pseudo_labels.ravel()]),
+        counts=counts[in_order].astype(float),
+        prior=prior,
+        units=units,
+        pattern_of_unit=place[pattern_of_unit],
+        coders=coders,
+    )
+
+
+def _sums(codes: Array, keys: Array, size: int) -> Array:
+    totals = np.zeros(size, np.uint64)
+    np.add.at(totals, codes, keys)
+    return totals
+
+
+def pseudo_units(scale: Scale, weighted: bool = False) -> tuple[Array, Array, Array]:
+    """The two labels and the weight of each pseudo-unit: half unanimous, half split evenly.
+
+    An item with a single label gets a second one, which its coders might have used.
+    """
+    n_labels = max(2, len(scale))
+    spread = CONTINUOUS_PRIOR_QUANTILES if scale.is_continuous else np.linspace(0, 1, min(n_labels, MOST_PSEUDO_UNITS))
+    labels = (spread * (n_labels - 1)).round().astype(np.int64)
+    first, second = (labels[index] for index in np.nonzero(~np.eye(len(labels), dtype=bool)))
+    if len(first) > MOST_PSEUDO_UNITS:
+        some = np.linspace(0, len(first) - 1, MOST_PSEUDO_UNITS).round().astype(int)
+        first, second = first[some], second[some]
+    split = np.ones(len(first))
+    if (weighted or scale.level != "nominal") and scale.is_ordered and len(scale) > 1:
+        places = np.arange(n_labels) if scale.is_continuous else scale.scores
+        split = np.nan_to_num(ratio(1, np.abs(places[first] - places[second])), nan=1.0)
+    weights = np.concatenate([np.full(len(labels), 1 / len(labels)), split / split.sum()]) * PRIOR_WEIGHT / 2
+    return np.concatenate([labels, first]), np.concatenate([labels, second]), weights

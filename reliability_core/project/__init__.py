@@ -1,0 +1,1 @@
+"""A study with its choices and decisions: what is saved, and the analysis of it."""

@@ -1,0 +1,45 @@
+"""Write a file whole or not at all."""
+
+import io
+import os
+import secrets
+import zipfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from reliability_core.data.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def require_not_an_input(path: PathLike, inputs: Iterable[PathLike]) -> None:
+    if os.path.exists(path) and any(os.path.exists(each) and os.path.samefile(path, each) for each in inputs):
+        raise InputError(f"“{path}” is one of the input files, and would be overwritten. Choose another name.")
+
+
+def save_file(path: PathLike, content: bytes, inputs: Iterable[PathLike] = ()) -> None:
+    require_not_an_input(path, inputs)
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"“{path}” is a folder or a device. Name a file.")
+    draft = Path(path).with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        try:
+            with draft.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"“{path}” cannot be written: {error.strerror}. Close it if it is open, or choose another place."
+        ) from None
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
