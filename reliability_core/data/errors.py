@@ -16,7 +16,14 @@ MAX_DRAWS = 100_000
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the file, the place, the cause and the remedy."""
+    """Input that cannot be used. The message names the file, the place, the cause and the remedy.
+
+    ``see`` names the keywords that would remedy it. The command shows them as its flags.
+    """
+
+    def __init__(self, message: str, see: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.see = tuple(see)
 
 
 @dataclass(frozen=True)
@@ -34,8 +41,14 @@ class Question(InputError):
     """
 
     def __init__(self, text: str, choices: Sequence[Choice], table: str = "", columns: Sequence[str] = ()) -> None:
-        super().__init__(text, choices, table, columns)
-        self.text, self.choices, self.table, self.columns = text, tuple(choices), table, tuple(columns)
+        super().__init__(text)
+        self.text = text
+        self.choices = tuple(choices)
+        self.table = table
+        self.columns = tuple(columns)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Question, (self.text, self.choices, self.table, self.columns)
 
     def __str__(self) -> str:
         lines = [f"  {choice.caption}\n    {dict(choice.options)}" for choice in self.choices]

@@ -30,6 +30,8 @@ TICKS = frozenset({"x", "✓", "✔", "✔️", "✅", "√", "×"})
 FORMULA_START = r"[=+\-@\t\r]"
 NUMBER = re.compile(r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?$")
 WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:\.0+|,00?)?")
+# A header that says only "label" names no item. The two names match, as two spellings do.
+NO_ITEM_NAME, UNNAMED_ITEM = "label", "(unnamed)"
 FEW_TEXTS = 500  # up to here Python is quicker than Arrow, which compiles its patterns on every call
 
 
@@ -87,7 +89,18 @@ def natural_key(text: str) -> tuple[Any, ...]:
 @lru_cache(maxsize=1 << 14)
 def name_key(name: str) -> str:
     """Headers and coders match whatever their case, spacing and underscores."""
+    if name == UNNAMED_ITEM:
+        return NO_ITEM_NAME
     return label_key(name).replace(" ", "").replace("_", "")
+
+
+def is_unnamed(item: str) -> bool:
+    return name_key(item) == NO_ITEM_NAME
+
+
+def item_phrase(item: str) -> str:
+    """An item as it stands in a sentence."""
+    return "the item" if is_unnamed(item) else f"“{item}”"
 
 
 @lru_cache(maxsize=1)

@@ -12,7 +12,6 @@ from reliability_core.data.errors import InputError
 from reliability_core.data.labels import name_key
 from reliability_core.data.ledger import Reason
 
-ONLY_ITEM = "label"  # the name of an item that the sheets do not name
 # Written into the coding sheets of a draw that is no random sample.
 DRAW_COLUMN, TARGETED_DRAW = "draw", "targeted, not random"
 RowNumber = Annotated[int, Meta(ge=1)]

@@ -7,9 +7,9 @@ import pandas as pd
 import pyarrow as pa
 
 from reliability_core.data.errors import InputError
-from reliability_core.data.labels import name_key, near_misses
+from reliability_core.data.labels import NO_ITEM_NAME, name_key, near_misses
 from reliability_core.data.ratings import Item, LogEntry, Ratings
-from reliability_core.data.reading import DRAW_COLUMN, ONLY_ITEM, TARGETED_DRAW, Reading, Role
+from reliability_core.data.reading import DRAW_COLUMN, TARGETED_DRAW, Reading, Role
 from reliability_core.data.wording import counted, quoted
 from reliability_core.sheets.apply.account import ledger_of, table_log
 from reliability_core.sheets.apply.cells import relabelled, spread, with_implied_no
@@ -77,7 +77,7 @@ def _labelled_runs(gathered: Gathered, reading: Reading, log: list[LogEntry]) ->
         else:
             by_item[item] = with_implied_no(item, runs, gathered.coders, reading, n_implied)
     if labels := {item: by_item.pop(item) for item in reading.one_of or () if item in by_item}:
-        by_item[ONLY_ITEM if ONLY_ITEM not in by_item else " / ".join(labels)] = as_labels(labels)
+        by_item[NO_ITEM_NAME if NO_ITEM_NAME not in by_item else " / ".join(labels)] = as_labels(labels)
         log.append(LogEntry("", f"Read {quoted(labels)} as the labels of one item. A row with no tick is not coded."))
     for table, count in n_implied.items():
         log.append(LogEntry(table, f"Read {counted(count, 'empty cell')} as “no”: only ticks are written.", True))

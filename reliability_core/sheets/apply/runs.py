@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 
 from reliability_core.data.arrays import Array
 from reliability_core.data.errors import MAX_CODERS, MAX_RATINGS, InputError, require_within
-from reliability_core.data.labels import label_keys, name_key, natural_key, numbers, to_numpy
+from reliability_core.data.labels import NO_ITEM_NAME, label_keys, name_key, natural_key, numbers, to_numpy
 from reliability_core.data.ratings import LogEntry
-from reliability_core.data.reading import ONLY_ITEM, Pairs, Role, TableReading
+from reliability_core.data.reading import Pairs, Role, TableReading
 from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.counts import expanded
 from reliability_core.sheets.apply.ids import joined, match_units, matched_across_coders, numbered, row_ids
@@ -206,7 +206,7 @@ def _runs(
         unit, cells = unit_by_suffix[column.unit], sheet.columns[column.name]
         run = Run(reading, column.name, unit, coder, cells, sheet.rows, probabilities[column.name], row_coder is None)
         if not rows_by_item:
-            yield column.item or ONLY_ITEM, run
+            yield column.item or NO_ITEM_NAME, run
         for item, rows in rows_by_item.items():
             yield f"{item}: {column.item}" if column.item else item, run.take(rows)
 

@@ -1,9 +1,9 @@
 """An item that only some coders have may be another's, under a different name."""
 
 from reliability_core.data.errors import Choice, Question
-from reliability_core.data.labels import name_key
+from reliability_core.data.labels import NO_ITEM_NAME, name_key
 from reliability_core.data.ledger import Reason
-from reliability_core.data.reading import ONLY_ITEM, ColumnReading
+from reliability_core.data.reading import ColumnReading
 from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.runs import Gathered
 from reliability_core.sheets.options import by_name
@@ -17,7 +17,9 @@ def match_items(gathered: Gathered, members: Members) -> Changes:
         return {}
     items = [Candidate(name, runs, members) for name, runs in gathered.by_item.items()]
     # The name that stays is one from the rows, then any that the sheets gave, then that of the most coders.
-    items.sort(key=lambda each: (not each.is_from_rows, each.name == ONLY_ITEM and each.is_certain, -len(each.coders)))
+    items.sort(
+        key=lambda each: (not each.is_from_rows, each.name == NO_ITEM_NAME and each.is_certain, -len(each.coders))
+    )
     changes: Changes = {}
     doubtful: dict[Candidate, Candidate] = {}
     for each in reversed(items.copy()):
