@@ -23,8 +23,8 @@ from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.header import find_rows
 from reliability_core.sheets.propose.keys import KeySearch
 from reliability_core.sheets.propose.own_formats import codebook_reading
-from reliability_core.sheets.propose.plan import coded_text
-from reliability_core.sheets.propose.pool import Member, Pool
+from reliability_core.sheets.propose.pool import PooledSheet, SheetPool
+from reliability_core.sheets.propose.roles import coded_text
 from reliability_core.sheets.sheet import Sheet, cut
 from reliability_core.sheets.sources import Source, open_source, tables_of
 
@@ -58,7 +58,7 @@ def first_sheet(source: Source) -> Sheet:
 
 def guess_columns(corpus: Sheet) -> tuple[list[str], str | None, list[str]]:
     """The corpus's id columns, its text, and its columns of probabilities."""
-    pool = Pool([Member(corpus, ReadOptions(), "")], is_alone=True)
+    pool = SheetPool([PooledSheet(corpus, ReadOptions(), "")], is_alone=True)
     ids = KeySearch(pool).key
     free = [name for name in corpus.columns if name not in ids and not vocabulary.mentions_a_coder(name)]
     shown = [name for name in free if name not in vocabulary.NOTES and name not in vocabulary.LABEL_WORD]

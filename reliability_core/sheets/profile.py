@@ -164,13 +164,13 @@ def scale_groups(profiles: dict[str, Profile]) -> list[list[str]]:
     groups: list[list[str]] = []
     for name, profile in profiles.items():
         # A few members speak for a group, so that the time grows with the columns and not with their square.
-        kin = [group for group in groups if any(share_a_scale(profile, profiles[each]) for each in group[:5])]
-        if not kin:
+        same_scale = [group for group in groups if any(share_a_scale(profile, profiles[each]) for each in group[:5])]
+        if not same_scale:
             groups.append([name])
             continue
-        for other in kin[1:]:
+        for other in same_scale[1:]:
             groups.remove(other)
-            kin[0] += other
-        kin[0].append(name)
+            same_scale[0] += other
+        same_scale[0].append(name)
     order = {name: place for place, name in enumerate(profiles)}
     return [sorted(group, key=order.__getitem__) for group in groups]

@@ -16,7 +16,7 @@ from reliability_core.sheets.apply.cells import relabelled, spread, with_implied
 from reliability_core.sheets.apply.codebook import Codebook
 from reliability_core.sheets.apply.items import build_item
 from reliability_core.sheets.apply.one_of import as_labels
-from reliability_core.sheets.apply.runs import Gathered, Roster, Run
+from reliability_core.sheets.apply.runs import Gathered, NameIndex, Run
 
 MOST_CODERS_CHECKED = 100
 
@@ -124,7 +124,7 @@ def _context(gathered: Gathered) -> tuple[pd.DataFrame, str | None]:
     """Each unit's first value in every context column, and the column that holds the coded text."""
     context: dict[str, pd.Series] = {}
     text_of_item: dict[str | None, str] = {}
-    names = Roster()
+    names = NameIndex()
     for kept in gathered.kept:
         own, unit = kept.reading, gathered.unit_of_row.get(kept.reading.name)
         if unit is None or own.expansion == "crosstab" or all(column.is_reference for column in own.rating_columns):

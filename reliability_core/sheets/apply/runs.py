@@ -65,7 +65,7 @@ class Gathered:
         return [run for runs in self.by_item.values() for run in runs]
 
 
-class Roster:
+class NameIndex:
     """Numbers names in order of appearance, taking those that differ only in case or spacing as one."""
 
     def __init__(self, rename: Pairs = ()) -> None:
@@ -111,7 +111,7 @@ def gather(tables: Mapping[str, Table], readings: Sequence[TableReading], rename
     row_coders = [_row_coders(each) for each in parts]
     ids = [_unit_ids(each, coders, log) for each, coders in zip(parts, row_coders, strict=True)]
     units, unit_codes = match_units(ids, log)
-    coders, items = Roster(rename), Roster()
+    coders, items = NameIndex(rename), NameIndex()
     by_item, unit_of_row = defaultdict(list), {}
     for each, row_coder, codes in zip(parts, row_coders, unit_codes, strict=True):
         suffixes = _unit_suffixes(each.reading)
@@ -188,7 +188,7 @@ def _unit_ids(kept: KeptRows, coders: Column | None, log: list[LogEntry]) -> Col
 
 
 def _runs(
-    kept: KeptRows, unit_by_suffix: dict[str | None, Array], row_coders: Column | None, coders: Roster
+    kept: KeptRows, unit_by_suffix: dict[str | None, Array], row_coders: Column | None, coders: NameIndex
 ) -> Iterator[tuple[str, Run]]:
     reading, sheet = kept.reading, kept.sheet
     if row_coders:

@@ -15,7 +15,7 @@ CHANCE_ERRORS = 2.5  # standard errors that agreement must exceed to count as mo
 CLEAR = 0.4  # different items of one coder seldom match this well
 
 
-class Agreement(NamedTuple):
+class ColumnAgreement(NamedTuple):
     strength: float = 0.0
     n: int = 0
 
@@ -38,25 +38,25 @@ def levelled(cells: Sequence[str]) -> Array:
     return np.array([keys.get(cell, "") for cell in cells], object)
 
 
-def mean_agreement(pairs: Iterable[tuple[Array, Array]]) -> Agreement:
+def mean_agreement(pairs: Iterable[tuple[Array, Array]]) -> ColumnAgreement:
     found = [each for pair in pairs if (each := _agreement(*pair)).n]
     if not found:
-        return Agreement()
+        return ColumnAgreement()
     sizes = [each.n for each in found]
-    return Agreement(float(np.average([each.strength for each in found], weights=sizes)), max(sizes))
+    return ColumnAgreement(float(np.average([each.strength for each in found], weights=sizes)), max(sizes))
 
 
-def _agreement(first: Array, second: Array) -> Agreement:
+def _agreement(first: Array, second: Array) -> ColumnAgreement:
     """Kappa, or for scores the squared correlation where that is higher."""
     both = (first != "") & (second != "")
     first, second = first[both], second[both]
     counts, n = Counter(second), len(first)
     expected = sum(count * counts[label] for label, count in Counter(first).items()) / max(n, 1) ** 2
     if n < 2 or expected == 1:
-        return Agreement()
+        return ColumnAgreement()
     strength = ((first == second).mean() - expected) / (1 - expected)
     if len(counts) > 5:
         scores = np.array([numbers(first), numbers(second)])
         if np.isfinite(scores).all() and np.ptp(scores, axis=1).all():
             strength = max(strength, max(np.corrcoef(scores)[0, 1], 0) ** 2)
-    return Agreement(float(strength), n)
+    return ColumnAgreement(float(strength), n)

@@ -13,12 +13,12 @@ from reliability_core.data.labels import name_key, numbers
 from reliability_core.data.wording import quoted
 from reliability_core.sheets.formats.table import row_keys
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.propose.agreement import SAMPLED_ROWS, Agreement, levelled, mean_agreement
+from reliability_core.sheets.propose.agreement import SAMPLED_ROWS, ColumnAgreement, levelled, mean_agreement
 from reliability_core.sheets.propose.columns import blocks_of, coder_groups, grid_of, repeated_units, sign_of_group
-from reliability_core.sheets.propose.grids import Halves, columns_by_item, halves_of
+from reliability_core.sheets.propose.grids import CoderAndItem, coders_and_items, columns_by_item
 from reliability_core.sheets.propose.header import looks_crossed
 from reliability_core.sheets.propose.keys import KeySearch
-from reliability_core.sheets.propose.pool import OWNER, SHEET, Pool
+from reliability_core.sheets.propose.pool import OWNER, SHEET, SheetPool
 from reliability_core.sheets.propose.vocabulary import Sign, sign_of_most
 
 COMPARED = 6
@@ -30,21 +30,21 @@ class Shape:
     layout: str
     caption: str = ""
     sign: Sign = Sign.NONE  # of the names of those whom it takes for coders
-    measure: Callable[[], Agreement] = Agreement
+    measure: Callable[[], ColumnAgreement] = ColumnAgreement
     options: dict[str, Any] = field(default_factory=dict)  # those that select it, beside the layout
     columns: Sequence[str] = ()
 
     @cached_property
-    def agreement(self) -> Agreement:
+    def agreement(self) -> ColumnAgreement:
         return self.measure()
 
 
-def ranked_at(strength: float) -> Callable[[], Agreement]:
+def ranked_at(strength: float) -> Callable[[], ColumnAgreement]:
     """For a shape in which there is no agreement to measure."""
-    return partial(Agreement, strength)
+    return partial(ColumnAgreement, strength)
 
 
-def allowed_shapes(pool: Pool) -> list[Shape]:
+def allowed_shapes(pool: SheetPool) -> list[Shape]:
     by_header = [] if pool.option("label_col") else list(_by_header(pool))
     has_names = any(shape.sign is Sign.STRONG for shape in by_header) or len(pool.members) > 1
     by_column = list(coder_column_shapes(pool, named_only=has_names))
@@ -56,25 +56,25 @@ def allowed_shapes(pool: Pool) -> list[Shape]:
     return [*shapes, *_lookalikes(pool)]
 
 
-def _among_columns(pool: Pool, *groups: Sequence[str]) -> Agreement:
+def _among_columns(pool: SheetPool, *groups: Sequence[str]) -> ColumnAgreement:
     samples = ([pool.sample(name) for name in group[:COMPARED]] for group in groups[:COMPARED])
     return mean_agreement(pair for own in samples for pair in pairwise(own))
 
 
-def _within_units(pool: Pool, key: Sequence[str], coder: str | None = None) -> Agreement:
+def _within_units(pool: SheetPool, key: Sequence[str], coder: str | None = None) -> ColumnAgreement:
     """Between the rows of a unit, on the best column that is not simply copied."""
     if not key:
-        return Agreement()
+        return ColumnAgreement()
     units = row_keys([pool.key(name) for name in key])[0]
     order = np.argsort(units, kind="stable")
     at = np.flatnonzero(np.diff(units[order]) == 0)[:SAMPLED_ROWS]
     names = [name for name in pool.rating_like if name not in key and name != coder][-COMPARED:]
     pairs = [(pool.sample(name, order[at]), pool.sample(name, order[at + 1])) for name in names]
     differing = [(first, second) for first, second in pairs if (first != second).any()]
-    return max((mean_agreement([pair]) for pair in differing or pairs), default=Agreement())
+    return max((mean_agreement([pair]) for pair in differing or pairs), default=ColumnAgreement())
 
 
-def _by_header(pool: Pool) -> Iterator[Shape]:
+def _by_header(pool: SheetPool) -> Iterator[Shape]:
     """A column per coder and item, or per coder."""
     explained: set[str] = set()  # by a grid that leaves no doubt that they are not each a coder
     for layout in ("coder_item", "item_coder"):
@@ -91,8 +91,8 @@ def _by_header(pool: Pool) -> Iterator[Shape]:
             yield Shape("wide", _columns_caption(group), sign, partial(_among_columns, pool, group), options, group)
 
 
-def _grid_shapes(pool: Pool, layout: str, grid: dict[str, Halves]) -> Iterator[Shape]:
-    (coders, items), by_item = halves_of(grid), columns_by_item(grid)
+def _grid_shapes(pool: SheetPool, layout: str, grid: dict[str, CoderAndItem]) -> Iterator[Shape]:
+    (coders, items), by_item = coders_and_items(grid), columns_by_item(grid)
     sign = sign_of_group(pool, coders)
     if _are_numbered(items) and all(coder in vocabulary.ANY_CODER or coder in vocabulary.MODEL for coder in coders):
         sign = Sign.WEAK  # gpt_run1 and gpt_run2 may well be coders
@@ -108,19 +108,19 @@ def _are_numbered(items: list[str]) -> bool:
     return 2 * sum(item in vocabulary.OCCASION or vocabulary.may_be_an_index(item) for item in items) >= len(items)
 
 
-def _may_each_be_a_coder(pool: Pool, grid: dict[str, Halves]) -> bool:
+def _may_each_be_a_coder(pool: SheetPool, grid: dict[str, CoderAndItem]) -> bool:
     """The items are mere numbers, or match each other as well as their coders do."""
     first, second, *_ = columns_by_item(grid).values()
     across = _among_columns(pool, [first[0], second[-1]], [first[-1], second[0]])
     are_alike = across.is_clear and across.strength > _among_columns(pool, first, second).strength - 0.1
-    return are_alike or _are_numbered(halves_of(grid)[1])
+    return are_alike or _are_numbered(coders_and_items(grid)[1])
 
 
 def _columns_caption(names: Sequence[str]) -> str:
     return f"The columns {quoted(names, 4)}"
 
 
-def coder_column_shapes(pool: Pool, named_only: bool = False) -> Iterator[Shape]:
+def coder_column_shapes(pool: SheetPool, named_only: bool = False) -> Iterator[Shape]:
     """A column names the coder, and the same units come back for several of its values."""
     if pool.option("coder_col") == "":
         return
@@ -141,12 +141,12 @@ def coder_column_shapes(pool: Pool, named_only: bool = False) -> Iterator[Shape]
             yield _long(pool, name, sign, partial(_within_units, pool, search.key, name))
 
 
-def _long(pool: Pool, name: str, sign: Sign, measure: Callable[[], Agreement] = Agreement) -> Shape:
+def _long(pool: SheetPool, name: str, sign: Sign, measure: Callable[[], ColumnAgreement] = ColumnAgreement) -> Shape:
     caption = f"The values of “{name}”: {quoted(pool.profile(name).texts, 3)}"
     return Shape("long", caption, sign, measure, {"coder_col": pool.header(name)}, [name])
 
 
-def _sign_of_coder_column(pool: Pool, name: str) -> Sign | None:
+def _sign_of_coder_column(pool: SheetPool, name: str) -> Sign | None:
     """From its header and its values. None if it cannot name coders."""
     if name in vocabulary.CODER_COLUMN:
         return Sign.STRONG
@@ -166,7 +166,7 @@ def _sign_of_coder_column(pool: Pool, name: str) -> Sign | None:
     return Sign.WEAK if is_hinted or are_named else Sign.NONE
 
 
-def _sign_without_shared_units(pool: Pool, name: str, has_key: bool) -> Sign | None:
+def _sign_without_shared_units(pool: SheetPool, name: str, has_key: bool) -> Sign | None:
     """A column headed "coder" may name each sheet's own coder, or head rows that lack an id."""
     n_coders, n_sheets = pool.profile(name).n_distinct, len(pool.members)
     is_one_each = n_coders == n_sheets and all(each.n_distinct == 1 for each in pool.own_profiles(name))
@@ -176,7 +176,7 @@ def _sign_without_shared_units(pool: Pool, name: str, has_key: bool) -> Sign | N
     return Sign.WEAK if n_sheets == 1 and (is_stacked or not coder_groups(pool)) else None
 
 
-def _by_sheet(pool: Pool, has_rival: bool) -> Iterator[Shape]:
+def _by_sheet(pool: SheetPool, has_rival: bool) -> Iterator[Shape]:
     """Each file or worksheet is one coder's. For files that is the custom, and so a sign."""
     owners = list(dict.fromkeys(member.owner for member in pool.members))
     if len(owners) == 1 and pool.is_alone:
@@ -194,14 +194,14 @@ def _by_sheet(pool: Pool, has_rival: bool) -> Iterator[Shape]:
     yield Shape("sheets", f"A sheet each: {quoted(owners, 4)}", sign, partial(_within_units, pool, key))
 
 
-def _nameless(pool: Pool) -> Iterator[Shape]:
+def _nameless(pool: SheetPool) -> Iterator[Shape]:
     for key in repeated_units(pool):
         caption = f"Nameless coders: each row of one {quoted(key)} is another coder's"
         options = {"id_col": list(map(pool.header, key))}
         yield Shape("nameless", caption, Sign.NONE, partial(_within_units, pool, key), options, key)
 
 
-def _lookalikes(pool: Pool) -> Iterator[Shape]:
+def _lookalikes(pool: SheetPool) -> Iterator[Shape]:
     """Shapes that look like a column per coder, where something speaks for them."""
     is_single, n_columns = len(pool.members) == 1, len(pool.largest_scale)
     if looks_crossed(pool.members[0].sheet):
@@ -216,7 +216,7 @@ def _lookalikes(pool: Pool) -> Iterator[Shape]:
         yield from _row_per_coder(pool, Sign.WEAK)
 
 
-def _as_counts(pool: Pool) -> Array:
+def _as_counts(pool: SheetPool) -> Array:
     """Columns by some rows, or nothing if they cannot be counts."""
     profiles = [pool.profile(name) for name in pool.rating_like]
     if len(profiles) > 1 and all(each.is_whole and each.numbers.min() >= 0 for each in profiles):
@@ -226,8 +226,8 @@ def _as_counts(pool: Pool) -> Array:
     return np.zeros((0, 0))
 
 
-def _row_per_coder(pool: Pool, sign: Sign) -> Iterator[Shape]:
-    def among_rows(names: Sequence[str]) -> Agreement:
+def _row_per_coder(pool: SheetPool, sign: Sign) -> Iterator[Shape]:
+    def among_rows(names: Sequence[str]) -> ColumnAgreement:
         columns = [pool.profile(name).column.cells(slice(COMPARED)) for name in names[:SAMPLED_ROWS]]
         found = mean_agreement(pairwise(map(levelled, zip(*columns, strict=True))))
         # Rows also match where the columns are items, some rare and some common. Coders are seldom the many.
@@ -238,7 +238,7 @@ def _row_per_coder(pool: Pool, sign: Sign) -> Iterator[Shape]:
     yield Shape("transposed", "The rows; each column is a unit", sign, partial(among_rows, pool.largest_scale))
 
 
-def last_resorts(pool: Pool, shapes: list[Shape]) -> Iterator[Shape]:
+def last_resorts(pool: SheetPool, shapes: list[Shape]) -> Iterator[Shape]:
     """Offered with a question, though nothing speaks for them."""
     for group in coder_groups(pool)[:1]:
         yield Shape("wide", _columns_caption(group))

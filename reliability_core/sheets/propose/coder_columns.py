@@ -9,7 +9,7 @@ from reliability_core.sheets.profile import FEW_ROWS, MOST, Profile, share_on
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.doubts import Doubt, ask_together
 from reliability_core.sheets.propose.evidence import MOST_COMPARED, Comparison
-from reliability_core.sheets.propose.pool import Pool
+from reliability_core.sheets.propose.pool import SheetPool
 from reliability_core.sheets.propose.vocabulary import Sign, extends, words
 
 CODER, REFERENCE, CONTEXT = "rating", "reference", "context"
@@ -18,10 +18,10 @@ UNLIKE_A_CODER = "holds the coders' labels, but is not named like a coder"
 UNNAMED = "unnamed"  # the coder of a column that is headed by its item alone
 
 
-class Suspects:
+class PossibleCoders:
     """Possible coders, each with one of their columns. ``verdict`` weighs the signs for and against one of them."""
 
-    def __init__(self, pool: Pool, columns: Mapping[str, str]) -> None:
+    def __init__(self, pool: SheetPool, columns: Mapping[str, str]) -> None:
         self.pool, self.columns = pool, columns
         self.signs = {name: pool.sign(name) for name in columns}
 
@@ -71,9 +71,9 @@ class Suspects:
         is_final = name in vocabulary.GOLD or name in vocabulary.ONLY_SETTLED
         if answer := self.pool.answered(column):
             return answer
-        if name in vocabulary.GOLD or (is_final and self.pool.is_vouched_for(column)):
+        if name in vocabulary.GOLD or (is_final and self.pool.is_named_by_user(column)):
             return REFERENCE
-        if self.pool.is_vouched_for(column) or self._is_plainly_a_coder(name):
+        if self.pool.is_named_by_user(column) or self._is_plainly_a_coder(name):
             return CODER
         if len(self.columns) == 2 or (self.pool.n_rows < FEW_ROWS and not self._is_marked(name)):
             return REFERENCE if is_final else CODER
@@ -152,10 +152,10 @@ def _stems(name: str) -> set[str]:
 
 
 def settle_coders(
-    pool: Pool, columns: Mapping[str, Sequence[str]], more: Sequence[Doubt] = ()
+    pool: SheetPool, columns: Mapping[str, Sequence[str]], more: Sequence[Doubt] = ()
 ) -> dict[str, str | Reason]:
     """The verdict on each possible coder. ``columns`` has all their columns, first the one to judge them by."""
-    suspects = Suspects(pool, {name: own[0] for name, own in columns.items()})
+    suspects = PossibleCoders(pool, {name: own[0] for name, own in columns.items()})
     verdicts = {name: suspects.verdict(name) for name in columns}
     doubts = [verdict for verdict in verdicts.values() if isinstance(verdict, Doubt)]
     doubts += [doubt for doubt in more if not suspects.named or suspects.may_be_a_given_name(doubt.name)]
@@ -168,7 +168,7 @@ def settle_coders(
     return {name: verdict for name, verdict in verdicts.items() if not isinstance(verdict, Doubt)}
 
 
-def doubtful_neighbours(pool: Pool, names: Sequence[str]) -> list[Doubt]:
+def doubtful_neighbours(pool: SheetPool, names: Sequence[str]) -> list[Doubt]:
     """Where names do not show who is a coder, a like column next to them may be one with labels of their own."""
     order, first = list(pool.headers), pool.profile(names[0])
     doubts = []

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from reliability_core.data.labels import name_key
 from reliability_core.sheets.profile import FEW_ROWS, scale_groups
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.propose.grids import Halves, columns_by_item, connected, find_grid, halves_of
-from reliability_core.sheets.propose.pool import Pool
+from reliability_core.sheets.propose.grids import CoderAndItem, coders_and_items, columns_by_item, connected, find_grid
+from reliability_core.sheets.propose.pool import SheetPool
 from reliability_core.sheets.propose.vocabulary import Sign, coder_sign, describes_work
 
 MOSTLY_REPEATS = 0.6  # distinct values as a share of the rows
 
 
-def sign_of_group(pool: Pool, names: Sequence[str]) -> Sign:
+def sign_of_group(pool: SheetPool, names: Sequence[str]) -> Sign:
     """Two names of coders speak for a group, whatever stands beside them."""
     if len(names) > 1 and pool.option("columns"):
         return max(Sign.WEAK, vocabulary.sign_of_most(names, pool.known))
@@ -27,7 +27,7 @@ def sign_of_group(pool: Pool, names: Sequence[str]) -> Sign:
     return Sign.WEAK if is_mostly_named or (is_pair and has_gold) else Sign.NONE
 
 
-def coder_groups(pool: Pool) -> list[list[str]]:
+def coder_groups(pool: SheetPool) -> list[list[str]]:
     """The sets of columns that could be the coders of one item, the likeliest first."""
 
     def merit(group: list[str]) -> tuple[Sign, bool, bool, int]:
@@ -41,7 +41,7 @@ def coder_groups(pool: Pool) -> list[list[str]]:
     # A coder is no less a coder for using other labels.
     least = Sign.STRONG if any(len(group) > 1 for group in groups) else Sign.WEAK
     named = {name for group in groups for name in group if _is_named_as_coder(pool, name, group, least)}
-    stated = set(filter(pool.is_vouched_for, pool.rating_like))
+    stated = set(filter(pool.is_named_by_user, pool.rating_like))
     theirs = [group for group in groups if not named.isdisjoint(group)] or groups[:1]
     if together := named.union(stated, *theirs[:1]):
         if pool.option("merge") and theirs:
@@ -51,13 +51,13 @@ def coder_groups(pool: Pool) -> list[list[str]]:
     return [group for group in groups if len(group) > 1]
 
 
-def _says_who_rated(pool: Pool, names: Sequence[str]) -> bool:
+def _says_who_rated(pool: SheetPool, names: Sequence[str]) -> bool:
     """Columns such as "Reviewer 1" may hold people's names."""
     texts = pool.profile(names[0]).texts
     return names[0] in vocabulary.WHO and len(pool.scales) > 1 and all(map(vocabulary.is_person, texts))
 
 
-def _is_named_as_coder(pool: Pool, name: str, group: list[str], least: Sign) -> bool:
+def _is_named_as_coder(pool: SheetPool, name: str, group: list[str], least: Sign) -> bool:
     if name_key(name) in pool.known:
         return True
     kinds = (vocabulary.CODER_COLUMN, vocabulary.MAYBE_CODER_COLUMN, vocabulary.FACT, vocabulary.SUMMARY)
@@ -68,30 +68,30 @@ def _is_named_as_coder(pool: Pool, name: str, group: list[str], least: Sign) -> 
     return len(group) > 1 or not any(vocabulary.extends(name, other) for other in pool.rating_like)
 
 
-def grid_of(pool: Pool, layout: str) -> dict[str, Halves]:
+def grid_of(pool: SheetPool, layout: str) -> dict[str, CoderAndItem]:
     """The columns that are named for a coder and an item, where each item's coders share its labels."""
     if layout not in pool.grids:
         pool.grids[layout] = _find_grid(pool, layout)
     return pool.grids[layout]
 
 
-def _find_grid(pool: Pool, layout: str) -> dict[str, Halves]:
+def _find_grid(pool: SheetPool, layout: str) -> dict[str, CoderAndItem]:
     rating_like = set(pool.rating_like)
     names = [name for name in pool.open_columns if name in rating_like or not pool.profile(name).n_filled]
     grid = find_grid(_numbered_headers(pool, names), layout == "coder_item", pool.known)
-    is_clear = pool.n_rows < FEW_ROWS or vocabulary.sign_of_most(halves_of(grid)[0], pool.known) is Sign.STRONG
+    is_clear = pool.n_rows < FEW_ROWS or vocabulary.sign_of_most(coders_and_items(grid)[0], pool.known) is Sign.STRONG
     for columns in columns_by_item(grid).values():
         filled = {name: pool.profile(name) for name in columns if name in rating_like}
         share_nothing = len(filled) > 1 and len(scale_groups(filled)) == len(filled)
         if not filled or (share_nothing and not is_clear):
-            grid = {name: halves for name, halves in grid.items() if name not in columns}
+            grid = {name: parts for name, parts in grid.items() if name not in columns}
     # One item with each coder's notes or confidence beside it is a column per coder.
-    n_items = sum(not describes_work(item) for item in halves_of(grid)[1])
+    n_items = sum(not describes_work(item) for item in coders_and_items(grid)[1])
     are_themes = all(pool.profile(name).is_yes_no for name in grid)
     return connected(grid) if n_items > 1 or are_themes or pool.option("layout") else {}
 
 
-def _numbered_headers(pool: Pool, names: Sequence[str]) -> dict[str, str]:
+def _numbered_headers(pool: SheetPool, names: Sequence[str]) -> dict[str, str]:
     """Headers that repeat are numbered, so that tone, frame, tone, frame is a grid too."""
     totals, seen = Counter(map(pool.written, names)), Counter[str]()
     numbered = {}
@@ -102,27 +102,27 @@ def _numbered_headers(pool: Pool, names: Sequence[str]) -> dict[str, str]:
     return numbered
 
 
-def blocks_of(pool: Pool) -> dict[str, Halves]:
+def blocks_of(pool: SheetPool) -> dict[str, CoderAndItem]:
     """With a row per coder: the item of each column, and its unit in the place of a coder."""
 
-    def merit(grid: dict[str, Halves]) -> tuple[int, bool]:
+    def merit(grid: dict[str, CoderAndItem]) -> tuple[int, bool]:
         """A block is one unit's columns, side by side."""
-        return len(grid), len({halves.coder for halves in list(grid.values())[:2]}) == 1
+        return len(grid), len({parts.coder for parts in list(grid.values())[:2]}) == 1
 
     grid = max((grid_of(pool, layout) for layout in ("coder_item", "item_coder")), key=merit)
     if len(grid) > len(pool.rating_like) / 2 + 1:
         return grid
     # Where the headers do not help, each scale with a column for every unit is an item.
     items = [group for group in pool.scales if len(group) == len(pool.largest_scale) > 1]
-    blocks: dict[str, Halves] = {}
+    blocks: dict[str, CoderAndItem] = {}
     for number, columns in enumerate(items if len(items) > 1 else (), 1):
         header = pool.written(columns[0])
         item = header if header == pool.written(columns[1]) else f"item {number}"
-        blocks |= {name: Halves(unit, item) for name, unit in zip(columns, items[0], strict=True)}
+        blocks |= {name: CoderAndItem(unit, item) for name, unit in zip(columns, items[0], strict=True)}
     return blocks
 
 
-def repeated_units(pool: Pool) -> Iterator[list[str]]:
+def repeated_units(pool: SheetPool) -> Iterator[list[str]]:
     """Ids and texts that come back on several rows, as they do where nameless coders rated the same unit."""
 
     def may_name_units(name: str) -> bool:

@@ -14,7 +14,7 @@ from reliability_core.sheets.apply.runs import Gathered
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.agreement import SAMPLED_ROWS, levelled
 from reliability_core.sheets.propose.doubts import Doubt
-from reliability_core.sheets.propose.pool import Member
+from reliability_core.sheets.propose.pool import PooledSheet
 
 FEWEST_COMPARED = 5  # second ratings: on fewer, coders are alike by luck
 SLIPS = 0.03  # the share of cells in which a copied column may have been changed by accident
@@ -24,7 +24,7 @@ OWN_WORDS = 0.75  # of the units: a column that differs on more holds times or n
 class ContextColumns:
     """Those of the tables in which a row is one coder's."""
 
-    def __init__(self, gathered: Gathered, members: Mapping[str, Member]) -> None:
+    def __init__(self, gathered: Gathered, members: Mapping[str, PooledSheet]) -> None:
         self._gathered, self._members = gathered, members
         self._differs: dict[str, float] = {}
 

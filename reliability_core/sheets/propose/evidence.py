@@ -8,8 +8,8 @@ import numpy as np
 
 from reliability_core.data.arrays import Array
 from reliability_core.data.labels import numbers
-from reliability_core.sheets.propose.agreement import Agreement, mean_agreement
-from reliability_core.sheets.propose.pool import Pool
+from reliability_core.sheets.propose.agreement import ColumnAgreement, mean_agreement
+from reliability_core.sheets.propose.pool import SheetPool
 
 MOST_COMPARED = 12
 FEWEST_SPLITS = 5  # where all agree, any coder equals the mean and the mode of the others
@@ -17,13 +17,13 @@ CHANGES_OF_MIND = 0.02  # the share of agreed units on which a final coding may 
 
 
 class Comparison:
-    def __init__(self, pool: Pool, column: str, others: Sequence[str], most: int = MOST_COMPARED) -> None:
+    def __init__(self, pool: SheetPool, column: str, others: Sequence[str], most: int = MOST_COMPARED) -> None:
         self.others = others[:most]
         self._own = pool.sample(column)
         self._theirs: Array = np.array([pool.sample(other) for other in self.others]).reshape(-1, len(self._own))
 
     @cached_property
-    def agreement(self) -> Agreement:
+    def agreement(self) -> ColumnAgreement:
         return mean_agreement((self._own, other) for other in self._theirs)
 
     @cached_property

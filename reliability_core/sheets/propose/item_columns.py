@@ -17,22 +17,22 @@ from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.context_columns import FEWEST_COMPARED, SLIPS, ContextColumns
 from reliability_core.sheets.propose.doubts import Doubt, ask_together
 from reliability_core.sheets.propose.evidence import Comparison
-from reliability_core.sheets.propose.plan import rating
-from reliability_core.sheets.propose.pool import Member
+from reliability_core.sheets.propose.pool import PooledSheet
+from reliability_core.sheets.propose.roles import rating
 
 ITEM, REFERENCE, CONTEXT = "rating", "reference", "context"
 MEANINGS = {ITEM: "coded, so an item", CONTEXT: "not coded, so context", REFERENCE: "a gold or final coding"}
 FEWEST_EXPECTED = 3  # disagreements: where fewer are to be expected, none is no surprise
 MOST_LABELS = 12  # coders do not agree without fail on more
 MOST_COMPARED = 30
-Members = Mapping[str, Member]
+SheetsByName = Mapping[str, PooledSheet]
 Changes = dict[tuple[str, str], ColumnReading]  # by table and header
 
 
-class Candidate:
+class PossibleItem:
     """An item's runs, and what they say about it."""
 
-    def __init__(self, name: str, runs: list[Run], members: Members) -> None:
+    def __init__(self, name: str, runs: list[Run], members: SheetsByName) -> None:
         self.name, self.runs = name, runs
         self.table, self.member = runs[0].table, members[runs[0].table.name]
         self.place = self.member.sheet.places.get(runs[0].header, 0)
@@ -53,7 +53,7 @@ class Candidate:
     def coders(self) -> set[int]:
         return {coder for run in self.runs for coder in run.coders}
 
-    def shares_a_scale(self, other: "Candidate") -> bool:
+    def shares_a_scale(self, other: "PossibleItem") -> bool:
         return other is not self and share_a_scale(self.profile, other.profile)
 
     def _compare(self, groups: list[Array]) -> tuple[int, int]:
@@ -136,8 +136,8 @@ class Candidate:
         return {(run.table.name, run.header): column.but(name=run.header) for run in self.runs}
 
 
-def settle_items(gathered: Gathered, members: Members) -> Changes:
-    candidates = [Candidate(name, runs, members) for name, runs in gathered.by_item.items()]
+def settle_items(gathered: Gathered, members: SheetsByName) -> Changes:
+    candidates = [PossibleItem(name, runs, members) for name, runs in gathered.by_item.items()]
     context = ContextColumns(gathered, members)
     if overlooked := context.doubts():
         raise ask_together(list(overlooked), MEANINGS, {doubt.name: own for doubt, own in overlooked.items()})
@@ -154,9 +154,11 @@ def settle_items(gathered: Gathered, members: Members) -> Changes:
     changes: Changes = {}
     doubts = []
     for each in doubtful:
-        kin = [other for other in coded[:MOST_COMPARED] if each.shares_a_scale(other)] if each not in coded else []
+        same_scale = (
+            [other for other in coded[:MOST_COMPARED] if each.shares_a_scale(other)] if each not in coded else []
+        )
         if each not in plain:
-            verdict = _verdict_on_suspect(each, kin, coded)
+            verdict = _verdict_on_suspect(each, same_scale, coded)
         elif each.differs > SLIPS and _is_lone_measurement(each, coded):
             verdict = Doubt(each.name, "holds many different numbers, unlike the other items", (CONTEXT, ITEM))
         elif each.differs > SLIPS or len(plain) == 1:
@@ -166,7 +168,7 @@ def settle_items(gathered: Gathered, members: Members) -> Changes:
         if isinstance(verdict, Doubt):
             doubts.append(verdict)
         elif verdict == REFERENCE:
-            changes |= each.changed(rating("", coder=each.name, item=kin[0].name, is_reference=True))
+            changes |= each.changed(rating("", coder=each.name, item=same_scale[0].name, is_reference=True))
         elif verdict != ITEM:
             changes |= each.changed(ColumnReading("", left_out=verdict if isinstance(verdict, Reason) else None))
     if doubts:
@@ -181,18 +183,20 @@ def _in_codebooks(gathered: Gathered) -> set[str]:
     return {name_key(item) for column in columns for item in column.used_texts()}
 
 
-def _is_lone_measurement(each: Candidate, coded: Sequence[Candidate]) -> bool:
+def _is_lone_measurement(each: PossibleItem, coded: Sequence[PossibleItem]) -> bool:
     """Among labels, such numbers are as often a timer or the place in the coder's queue."""
     others = [other for other in coded[:MOST_COMPARED] if other is not each]
     is_measured = each.profile.is_numeric and each.profile.n_distinct > MOST_LABELS and not each.is_paired
     return is_measured and bool(others) and all(other.profile.n_distinct <= MOST_LABELS for other in others)
 
 
-def _verdict_on_suspect(each: Candidate, kin: Sequence[Candidate], coded: Sequence[Candidate]) -> str | Reason | Doubt:
+def _verdict_on_suspect(
+    each: PossibleItem, same_scale: Sequence[PossibleItem], coded: Sequence[PossibleItem]
+) -> str | Reason | Doubt:
     """Its name or its pattern says that it is about the coder or the work. Many a theme is named so too."""
     if each.is_signature and each.profile.is_yes_no and not each.describes_work:
         return Doubt(each.name, "has one value for each coder", (CONTEXT, ITEM))
-    if each.is_signature and (each.describes_work or not kin):
+    if each.is_signature and (each.describes_work or not same_scale):
         return CONTEXT
     if each.is_paired and each.name in vocabulary.ANY_CODER and not all(map(vocabulary.is_person, each.profile.texts)):
         answers = (CONTEXT, ITEM) if each.differs > 0.5 else (ITEM, CONTEXT)
@@ -201,7 +205,7 @@ def _verdict_on_suspect(each: Candidate, kin: Sequence[Candidate], coded: Sequen
         return Reason.CALCULATED
     if each.may_be_derived and not each.describes_work:
         return Doubt(each.name, "may have been worked out from the ratings", (CONTEXT, ITEM))
-    if kin and each.name not in vocabulary.WHO:
+    if same_scale and each.name not in vocabulary.WHO:
         is_plainly_named = len(vocabulary.words(each.name).split()) < 3 and each.describes_work
         answers = (CONTEXT, ITEM) if is_plainly_named else (ITEM, CONTEXT)
         return Doubt(each.name, "holds the items' labels, but may be a note on the coding", answers)
@@ -214,36 +218,38 @@ def _verdict_on_suspect(each: Candidate, kin: Sequence[Candidate], coded: Sequen
     return CONTEXT if is_no_label and not each.profile.is_numeric else Reason.ABOUT_THE_CODING
 
 
-def _verdict_on_copied(each: Candidate, coded: Sequence[Candidate], context: ContextColumns) -> str | Reason | Doubt:
+def _verdict_on_copied(
+    each: PossibleItem, coded: Sequence[PossibleItem], context: ContextColumns
+) -> str | Reason | Doubt:
     """The coders never differ on it, or hardly. That is one sign of context, but perfect agreement gives it too."""
-    kin = [other for other in coded[:MOST_COMPARED] if each.shares_a_scale(other)]
-    has_varied_kin = any(other.differs for other in kin)
+    same_scale = [other for other in coded[:MOST_COMPARED] if each.shares_a_scale(other)]
+    has_varied_kin = any(other.differs for other in same_scale)
     is_final = each.name in vocabulary.GOLD or each.name in vocabulary.ONLY_SETTLED
-    if is_final and len(kin) == 1 and kin[0].differs > SLIPS and not each.differs:
+    if is_final and len(same_scale) == 1 and same_scale[0].differs > SLIPS and not each.differs:
         return REFERENCE
     places = [other.place for other in coded if other.table is each.table] or [0]
     is_early = each.place < min(places)
-    if _has_another_sign(each, min(places), bool(kin), context):
-        return Reason.SAME_FOR_ALL if kin else CONTEXT
-    if each.differs or (kin and not has_varied_kin) or not coded:
+    if _has_another_sign(each, min(places), bool(same_scale), context):
+        return Reason.SAME_FOR_ALL if same_scale else CONTEXT
+    if each.differs or (same_scale and not has_varied_kin) or not coded:
         return ITEM
-    if kin:
-        rate = np.mean([other.within_units[1] / max(other.n_differing_by_chance, 1) for other in kin])
+    if same_scale:
+        rate = np.mean([other.within_units[1] / max(other.n_differing_by_chance, 1) for other in same_scale])
         is_expected = each.n_differing_by_chance * rate < (1 if is_early else FEWEST_EXPECTED)
         if each.is_paired or is_expected:
             return ITEM
     is_named_otherwise = each.name in vocabulary.LABEL_WORD or (_is_fact(each) and not each.profile.is_yes_no)
-    is_unlike_an_item = is_named_otherwise or (is_early if each.profile.is_yes_no else not kin)
+    is_unlike_an_item = is_named_otherwise or (is_early if each.profile.is_yes_no else not same_scale)
     answers = (CONTEXT, ITEM) if is_unlike_an_item else (ITEM, CONTEXT)
-    return Doubt(each.name, "is the same for every coder", (*answers, REFERENCE) if len(kin) == 1 else answers)
+    return Doubt(each.name, "is the same for every coder", (*answers, REFERENCE) if len(same_scale) == 1 else answers)
 
 
-def _is_fact(each: Candidate) -> bool:
+def _is_fact(each: PossibleItem) -> bool:
     kinds = (vocabulary.FACT, vocabulary.UNIT, vocabulary.PART_OF_A_UNIT, vocabulary.TEXT)
     return any(each.name in kind for kind in kinds)
 
 
-def _has_another_sign(each: Candidate, first_item: int, is_kin: bool, context: ContextColumns) -> bool:
+def _has_another_sign(each: PossibleItem, first_item: int, shares_a_scale: bool, context: ContextColumns) -> bool:
     """Of being context: its place, its many values, its one value, or its name."""
     sheet, profile = each.member.sheet, each.profile
     # People code to the right of what they read.
@@ -252,7 +258,7 @@ def _has_another_sign(each: Candidate, first_item: int, is_kin: bool, context: C
     shown = {name for name in shown if name not in vocabulary.NOTES and sheet.profiles[name].n_filled}
     if not each.is_paired and any(context.differs(name) <= SLIPS for name in shown):
         return True
-    if is_kin or profile.is_yes_no:
+    if shares_a_scale or profile.is_yes_no:
         return False
     is_named = _is_fact(each) and (each.place < first_item or not each.differs)
     return is_named or profile.n_distinct == 1 or profile.n_distinct > MOST_LABELS

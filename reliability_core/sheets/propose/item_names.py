@@ -8,20 +8,20 @@ from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.runs import Gathered
 from reliability_core.sheets.options import by_name
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.propose.item_columns import Candidate, Changes, Members
+from reliability_core.sheets.propose.item_columns import Changes, PossibleItem, SheetsByName
 
 
-def match_items(gathered: Gathered, members: Members) -> Changes:
+def match_items(gathered: Gathered, members: SheetsByName) -> Changes:
     """Two items are one if their names allow it, and their coders have nothing else on the labels that they share."""
     if len(gathered.by_item) == 1 or len({run.table.name for run in gathered.runs}) == 1:
         return {}
-    items = [Candidate(name, runs, members) for name, runs in gathered.by_item.items()]
+    items = [PossibleItem(name, runs, members) for name, runs in gathered.by_item.items()]
     # The name that stays is one from the rows, then any that the sheets gave, then that of the most coders.
     items.sort(
         key=lambda each: (not each.is_from_rows, each.name == NO_ITEM_NAME and each.is_certain, -len(each.coders))
     )
     changes: Changes = {}
-    doubtful: dict[Candidate, Candidate] = {}
+    doubtful: dict[PossibleItem, PossibleItem] = {}
     for each in reversed(items.copy()):
         apart = [other for other in items[: items.index(each)] if other.coders.isdisjoint(each.coders)]
         partners = [other for other in apart if len(items) == 2 or each.shares_a_scale(other) or _is_empty(each, other)]
@@ -52,38 +52,38 @@ def match_items(gathered: Gathered, members: Members) -> Changes:
     return changes
 
 
-def _may_be_one_name(each: Candidate, other: Candidate) -> bool:
+def _may_be_one_name(each: PossibleItem, other: PossibleItem) -> bool:
     """They are alike, or one of them says nothing of what was coded."""
 
-    def is_neutral(item: Candidate) -> bool:
+    def is_neutral(item: PossibleItem) -> bool:
         is_owners = name_key(item.name) == name_key(item.member.owner) or bool(vocabulary.coder_sign(item.name))
         return is_owners or item.name in vocabulary.LABEL_WORD or not item.member.sheet.headers[item.runs[0].header]
 
     return _likeness(each, other)[0] > 0.5 or is_neutral(each) or is_neutral(other)
 
 
-def _is_empty(*items: Candidate) -> bool:
+def _is_empty(*items: PossibleItem) -> bool:
     return not all(each.profile.n_filled for each in items)
 
 
-def _has_stated_name(each: Candidate, members: Members) -> bool:
+def _has_stated_name(each: PossibleItem, members: SheetsByName) -> bool:
     stated = ((members[run.table.name].options, run.header) for run in each.runs)
     return any(options.item or by_name(options.item_of, header) for options, header in stated)
 
 
-def _likeness(each: Candidate, other: Candidate) -> tuple[float, int]:
+def _likeness(each: PossibleItem, other: PossibleItem) -> tuple[float, int]:
     is_generic = each.name in vocabulary.LABEL or other.name in vocabulary.LABEL
     return max(vocabulary.likeness(each.name, other.name), 0.6 * is_generic), -abs(each.place - other.place)
 
 
-def _renamed(each: Candidate, name: str) -> Changes:
+def _renamed(each: PossibleItem, name: str) -> Changes:
     runs = {(run.table.name, run.header): run.table for run in each.runs}
     columns = ((key, column) for key, table in runs.items() for column in table.columns if column.name == key[1])
     return {key: column.but(item=name) for key, column in columns}
 
 
-def _question(doubtful: dict[Candidate, Candidate]) -> Question:
-    def choice(same: tuple[Candidate, ...]) -> Choice:
+def _question(doubtful: dict[PossibleItem, PossibleItem]) -> Question:
+    def choice(same: tuple[PossibleItem, ...]) -> Choice:
         tables: dict[str, dict] = {}
         for each, other in doubtful.items():
             for run in each.runs:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.propose.pool import SHEET, Pool
+from reliability_core.sheets.propose.pool import SHEET, SheetPool
 
 NEARLY_ALL = 0.8  # of the rows: an id that repeats less often than this is an id with slips
 SHARING_KEPT = 0.7  # missing ratings thin out the shared units a little; a rating in the key does so a lot
@@ -18,7 +18,7 @@ KEY_NAMES = (vocabulary.ID, vocabulary.UNIT, vocabulary.ITEM_COLUMN, vocabulary.
 class KeySearch:
     """``coders`` are the columns that name the coder. Without them, the columns ``ratings`` are the coders."""
 
-    pool: Pool
+    pool: SheetPool
     coders: Sequence[str] = ()
     ratings: Collection[str] = ()
 

@@ -15,7 +15,7 @@ from reliability_core.sheets.apply.runs import Gathered, Run
 from reliability_core.sheets.options import ReadOptions, by_name
 from reliability_core.sheets.profile import FEW_ROWS, LIST_MARKS, MOST, SAMPLED_TEXTS, are_lists, parts_of
 from reliability_core.sheets.propose.kinds import MODEL, REFERENCE, settle_kinds
-from reliability_core.sheets.propose.pool import Member
+from reliability_core.sheets.propose.pool import PooledSheet
 from reliability_core.sheets.propose.probabilities import probability_readings
 from reliability_core.sheets.propose.ticks import find_ticks
 
@@ -25,7 +25,7 @@ MOST_TEXTS = 20 * SAMPLED_TEXTS
 Texts = Counter[str]
 
 
-def complete(gathered: Gathered, members: Mapping[str, Member], options: ReadOptions) -> Reading:
+def complete(gathered: Gathered, members: Mapping[str, PooledSheet], options: ReadOptions) -> Reading:
     """The whole reading, around the tables that have been gathered."""
     may_ask = not all(member.is_fully_stated for member in members.values())
     kinds = settle_kinds(gathered, options, may_ask)
@@ -118,7 +118,7 @@ def _decimal_mark(item: str, runs: list[Run], texts: Texts) -> str | None:
 
 
 def _stated_splits(
-    by_item: Mapping[str, list[Run]], texts: Mapping[str, Texts], members: Mapping[str, Member]
+    by_item: Mapping[str, list[Run]], texts: Mapping[str, Texts], members: Mapping[str, PooledSheet]
 ) -> dict[str, tuple[str, ...]]:
     """The items whose cells hold several labels, each with the separators that the user or the format gives."""
     splits, for_all = {}, {}

@@ -14,15 +14,15 @@ from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.runs import Gathered, Run, level_codes
 from reliability_core.sheets.options import for_tables
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.propose.item_columns import Changes, Members
-from reliability_core.sheets.propose.pool import Member
+from reliability_core.sheets.propose.item_columns import Changes, SheetsByName
+from reliability_core.sheets.propose.pool import PooledSheet
 from reliability_core.sheets.propose.tables import version_question
 
 FEWEST_TO_CALL_A_COPY, CELLS_COMPARED = 30, 4000
 CORRECTIONS = 0.02  # of the cells: a copy may differ this much from its original
 
 
-def settle_missing_ids(tables: Sequence[TableReading], members: Members) -> Changes:
+def settle_missing_ids(tables: Sequence[TableReading], members: SheetsByName) -> Changes:
     """Rows are never matched across sheets or coders by their order, unless the user says so."""
     rated = [table for table in tables if table.rating_columns]
     unkeyed = [table for table in rated if table.position == "unit" and not table.rating_columns[0].unit]
@@ -47,7 +47,7 @@ def settle_missing_ids(tables: Sequence[TableReading], members: Members) -> Chan
     raise Question(text, choices, names[0])
 
 
-def sheets_as_items(gathered: Gathered, members: Members) -> Changes:
+def sheets_as_items(gathered: Gathered, members: SheetsByName) -> Changes:
     """Where a coder rates the same units again in another sheet, each sheet is an item of its own."""
     items = [runs for runs in gathered.by_item.values() if _are_rated_again(runs, len(gathered.coders))]
     tables = {run.table.name for runs in items for run in runs}
@@ -76,7 +76,7 @@ def _are_rated_again(runs: list[Run], n_coders: int) -> bool:
     return len(keys) - len(np.unique(keys)) > min(n_by_table.values()) / 2
 
 
-def _own_title(member: Member, others: list[Member]) -> str:
+def _own_title(member: PooledSheet, others: list[PooledSheet]) -> str:
     """What is left of a sheet's name without its coder, and without the file where all are in one."""
     table = member.sheet.table
     is_one_file = len({each.sheet.table.file for each in others}) == 1
@@ -86,7 +86,7 @@ def _own_title(member: Member, others: list[Member]) -> str:
     return " ".join(filter(None, parts)) or table.title
 
 
-def ask_about_copies(gathered: Gathered, members: Members) -> None:
+def ask_about_copies(gathered: Gathered, members: SheetsByName) -> None:
     """Two coders' sheets that are the same, or far more alike than any other two, may be one coder's."""
     readings = (kept.reading for kept in gathered.kept if kept.reading.layout == "sheets")
     owned = [table.name for table in readings if not all(column.is_reference for column in table.rating_columns)]
@@ -106,7 +106,7 @@ def ask_about_copies(gathered: Gathered, members: Members) -> None:
             raise version_question(text, first.sheet.table, second.sheet.table, are_likely_two=not usual)
 
 
-def _may_be_copies(first: Member, second: Member, gathered: Gathered) -> bool:
+def _may_be_copies(first: PooledSheet, second: PooledSheet, gathered: Gathered) -> bool:
     """Not if the user has named their coders, nor if they list their units in different orders."""
     if all(each.options.skip is False for each in (first, second)):
         return False
@@ -129,7 +129,7 @@ def _labels_by_table(gathered: Gathered, tables: list[str]) -> Array:
     return labels.reshape(len(tables), -1)
 
 
-def ask_about_strays(gathered: Gathered, members: Members) -> None:
+def ask_about_strays(gathered: Gathered, members: SheetsByName) -> None:
     """A file that shares neither ids nor coders with the others may belong to another study."""
     by_file: dict[str, list[Run]] = defaultdict(list)
     for run in gathered.runs:

@@ -2,7 +2,7 @@
 
 from reliability_core.data.reading import ColumnReading, Role, TableReading
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.propose.pool import Member
+from reliability_core.sheets.propose.pool import PooledSheet
 from reliability_core.sheets.sheet import Sheet
 
 MOST_CODEBOOK_COLUMNS = 5
@@ -41,7 +41,7 @@ def codebook_reading(sheet: Sheet) -> TableReading:
     return TableReading(sheet.name, "codebook", rows=sheet.layout, layout="codebook", columns=columns)
 
 
-def reference_reading(member: Member) -> TableReading | None:
+def reference_reading(member: PooledSheet) -> TableReading | None:
     sheet = member.sheet
     is_soft = "human_prop" in sheet.columns
     label = "human_target" if is_soft else "human_label"

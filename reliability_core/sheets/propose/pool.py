@@ -19,7 +19,7 @@ from reliability_core.sheets.options import ReadOptions, by_name, for_tables
 from reliability_core.sheets.profile import FEW_ROWS, Profile, scale_groups
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.agreement import SAMPLED_ROWS, levelled
-from reliability_core.sheets.propose.grids import Halves
+from reliability_core.sheets.propose.grids import CoderAndItem
 from reliability_core.sheets.propose.vocabulary import Sign
 from reliability_core.sheets.sheet import Sheet, filled_down
 
@@ -28,7 +28,7 @@ SHEET, OWNER = "\0sheet", "\0owner"
 
 
 @dataclass(frozen=True, eq=False)
-class Member:
+class PooledSheet:
     sheet: Sheet
     options: ReadOptions
     owner: str  # the coder, if this is one coder's sheet
@@ -52,8 +52,8 @@ class Member:
         return _of_sheet(sheet, {**self.preset, **described}) | roles | _of_sheet(sheet, options.roles)
 
     @cached_property
-    def alone(self) -> "Pool":
-        return Pool([self], is_alone=True)
+    def alone(self) -> "SheetPool":
+        return SheetPool([self], is_alone=True)
 
     @cached_property
     def header_keys(self) -> set[str]:
@@ -73,10 +73,10 @@ def _of_sheet(sheet: Sheet, by_column: Mapping[str, str]) -> dict[str, str]:
     return {own: value for name, value in by_column.items() if (own := sheet.find(name))}
 
 
-class Pool:
+class SheetPool:
     """What is stated about a column of one sheet holds for that column in the others."""
 
-    def __init__(self, members: Sequence[Member], is_alone: bool) -> None:
+    def __init__(self, members: Sequence[PooledSheet], is_alone: bool) -> None:
         self.members, self.is_alone = members, is_alone
         self.headers = _aligned_headers(members)
         self.n_rows = sum(len(member.sheet.rows) for member in members)
@@ -86,7 +86,7 @@ class Pool:
             roles = [each.roles[own] for each, own in zip(members, headers, strict=True) if own in each.roles]
             if roles:  # a sheet that leaves a column out does so alone, if another reads it
                 self.stated[name] = min(roles, key="context".__eq__)
-        self.grids: dict[str, dict[str, Halves]] = {}  # by layout, once they are found
+        self.grids: dict[str, dict[str, CoderAndItem]] = {}  # by layout, once they are found
         self._profiles: dict[str, Profile] = {}
         self._keys: dict[str, Column] = {}
         self._counts: dict[frozenset[str], int] = {}
@@ -197,7 +197,7 @@ class Pool:
         """The role that the user gave this very column, as opposed to listing it among the ratings."""
         return next((role for each in self.members if (role := by_name(each.options.roles, self.header(name)))), None)
 
-    def is_vouched_for(self, name: str) -> bool:
+    def is_named_by_user(self, name: str) -> bool:
         """The user has called this column a rating, a coder or an item."""
         items = {name_key(item): True for item in self.option("items") or ()}
         is_called_a_coder = name_key(name) in self.known or name_key(name) in self._given_a_kind
@@ -216,14 +216,14 @@ class Pool:
     def rating_like(self) -> list[str]:
         n_varied = sum(each.is_varied and each.is_numeric for each in map(self.profile, self.open_columns))
         names = [
-            name for name in self.open_columns if self.is_vouched_for(name) or self._is_rating_like(name, n_varied)
+            name for name in self.open_columns if self.is_named_by_user(name) or self._is_rating_like(name, n_varied)
         ]
         who_rated = self._saying_who_rated(names)
         return [name for name in names if name not in who_rated]
 
     def _saying_who_rated(self, names: list[str]) -> list[str]:
         """Beside the ratings, columns such as "Rater 1" may hold names or numbers, never one twice in a row."""
-        who = [name for name in names if name in vocabulary.WHO_IN_A_SLOT and not self.is_vouched_for(name)]
+        who = [name for name in names if name in vocabulary.WHO_IN_A_SLOT and not self.is_named_by_user(name)]
         if len(who) < 2 or len(names) < 2 * len(who) or self.profile(who[0]).is_varied:
             return []
         first, last = self.sample(who[0]), self.sample(who[-1])
@@ -288,7 +288,7 @@ def _holds_probabilities(name: str, profile: Profile) -> bool:
     return bool(values.max() <= 1e-6 or (values.min() >= 0 and values.max() <= (100 if says_so else 1)))
 
 
-def _aligned_headers(members: Sequence[Member]) -> dict[str, list[str | None]]:
+def _aligned_headers(members: Sequence[PooledSheet]) -> dict[str, list[str | None]]:
     """Each column's header in each sheet. Ids that go by different names in the sheets are one column."""
     names = [
         dict(member.plain_names) if len(members) > 1 else {name: name for name in member.sheet.columns}
@@ -313,7 +313,7 @@ def _aligned_headers(members: Sequence[Member]) -> dict[str, list[str | None]]:
     return aligned
 
 
-def _id_like(member: Member) -> list[str]:
+def _id_like(member: PooledSheet) -> list[str]:
     stated = [name for name, role in member.roles.items() if role == "id"]
     profiles = member.sheet.profiles
     named = [name for name in profiles if name in vocabulary.ID and name not in vocabulary.CODER_COLUMN]

@@ -17,65 +17,65 @@ from reliability_core.sheets.propose.coder_columns import REFERENCE, UNNAMED, do
 from reliability_core.sheets.propose.columns import blocks_of, coder_groups, grid_of, repeated_units
 from reliability_core.sheets.propose.doubts import Doubt
 from reliability_core.sheets.propose.evidence import Comparison
-from reliability_core.sheets.propose.grids import Halves, columns_by_item
+from reliability_core.sheets.propose.grids import CoderAndItem, columns_by_item
 from reliability_core.sheets.propose.keys import KeySearch
 from reliability_core.sheets.propose.label_columns import applied_codes, count_columns, item_labels, likely_labels
-from reliability_core.sheets.propose.plan import Plan, rating
-from reliability_core.sheets.propose.pool import OWNER, Pool
+from reliability_core.sheets.propose.pool import OWNER, SheetPool
+from reliability_core.sheets.propose.roles import ColumnRoles, rating
 from reliability_core.sheets.propose.units import settle_units
 from reliability_core.sheets.propose.vocabulary import beyond, describes_work, extends
 
 
-def plan_for(pool: Pool, shape: Shape) -> Plan:
+def roles_for(pool: SheetPool, shape: Shape) -> ColumnRoles:
     layout = shape.layout
     if layout in ("long", "sheets", "applied", "nameless"):
         return _row_per_rating(pool, shape)
     if layout in ("transposed", "blocks"):
         return _row_per_coder(pool, layout)
     if layout == "crosstab":  # its labels differ from sheet to sheet, and are taken from each
-        return Plan({name: rating(name) for name in pool.headers}, position="unit", expansion="crosstab")
+        return ColumnRoles({name: rating(name) for name in pool.headers}, position="unit", expansion="crosstab")
     presets = {"wide": _wide, "pairs": _pairs, "counts": _counts}
-    plan = presets[layout](pool) if layout in presets else _grid(pool, layout)
-    has_one_item = len({column.item for column in plan.ratings.values()}) == 1
-    plan.ids, plan.items = settle_units(KeySearch(pool, ratings=[*plan.ratings, *plan.left_out]), has_one_item)
-    plan.position = None if plan.ids else "unit"
-    return plan
+    roles = presets[layout](pool) if layout in presets else _grid(pool, layout)
+    has_one_item = len({column.item for column in roles.ratings.values()}) == 1
+    roles.ids, roles.items = settle_units(KeySearch(pool, ratings=[*roles.ratings, *roles.left_out]), has_one_item)
+    roles.position = None if roles.ids else "unit"
+    return roles
 
 
-def _wide(pool: Pool) -> Plan:
+def _wide(pool: SheetPool) -> ColumnRoles:
     selected = set(map(name_key, pool.option("coders") or ()))
     names = [name for name in pool.headers if name_key(name) in selected]
     if not selected or len(names) < len(selected):
-        stated = [name for name in pool.rating_like if pool.is_vouched_for(name)]
+        stated = [name for name in pool.rating_like if pool.is_named_by_user(name)]
         names = next(iter(coder_groups(pool)), stated or pool.rating_like)
     if not names:
-        return Plan({})
-    plan = _judged(pool, {name: Halves(name, "") for name in names}, doubtful_neighbours(pool, names))
-    plan.ratings |= {name: rating(name, coder=name) for name in _unticked(pool, names)}
-    return plan
+        return ColumnRoles({})
+    roles = _judged(pool, {name: CoderAndItem(name, "") for name in names}, doubtful_neighbours(pool, names))
+    roles.ratings |= {name: rating(name, coder=name) for name in _unticked(pool, names)}
+    return roles
 
 
-def _judged(pool: Pool, grid: dict[str, Halves], more_doubts: Sequence[Doubt] = ()) -> Plan:
+def _judged(pool: SheetPool, grid: dict[str, CoderAndItem], more_doubts: Sequence[Doubt] = ()) -> ColumnRoles:
     """Each coder is judged on the item that most of them have."""
     columns = defaultdict(list)
     for names in sorted(columns_by_item(grid).values(), key=len, reverse=True):
         for name in names:
             columns[grid[name].coder].append(name)
     verdicts = settle_coders(pool, columns, more_doubts)
-    plan = Plan({})
+    roles = ColumnRoles({})
     for name, (coder, item) in grid.items():
         verdict = verdicts[coder]
         if isinstance(verdict, Reason):
-            plan.left_out[name] = verdict
+            roles.left_out[name] = verdict
         elif verdict == REFERENCE:
             coder = "final" if coder == UNNAMED else coder
-            plan.ratings[name] = rating(name, coder=coder, item=item or None, is_reference=True)
+            roles.ratings[name] = rating(name, coder=coder, item=item or None, is_reference=True)
         else:
-            plan.ratings[name] = rating(name, coder=coder, item=item or None)
-    return plan
+            roles.ratings[name] = rating(name, coder=coder, item=item or None)
+    return roles
 
 
-def _unticked(pool: Pool, names: list[str]) -> list[str]:
+def _unticked(pool: SheetPool, names: list[str]) -> list[str]:
     """Beside ticks, an empty column may be a coder who ticked nothing, or a theme that nobody found."""
     profiles = (pool.profile(name) for name in names)
     has_ticks = any(each.is_yes_no and not each.labels["0"] and each.n_filled < pool.n_rows for each in profiles)
@@ -84,35 +84,37 @@ def _unticked(pool: Pool, names: list[str]) -> list[str]:
     return [name for name in pool.open_columns if not pool.profile(name).n_filled and not describes_work(name)]
 
 
-def _grid(pool: Pool, layout: str) -> Plan:
+def _grid(pool: SheetPool, layout: str) -> ColumnRoles:
     grid = grid_of(pool, layout)
     if not grid:
         raise InputError(
             f"“{pool.table}”: the columns {quoted(pool.rating_like)} do not split into coders and items. "
             "Name them like ana_tone and luis_tone, or choose another layout."
         )
-    plan = _judged(pool, grid | _finals(pool, grid))
+    roles = _judged(pool, grid | _finals(pool, grid))
     if not pool.option("columns"):
-        plan.ratings = {name: rating(name, coder=name) for name in pool.with_role("rating")} | plan.ratings
-    return plan
+        roles.ratings = {name: rating(name, coder=name) for name in pool.with_role("rating")} | roles.ratings
+    return roles
 
 
-def _finals(pool: Pool, grid: dict[str, Halves]) -> dict[str, Halves]:
+def _finals(pool: SheetPool, grid: dict[str, CoderAndItem]) -> dict[str, CoderAndItem]:
     """Beside an item's coders, a column with its labels and its name, or a part of its name, and no coder's."""
-    found: dict[str, Halves] = {}
+    found: dict[str, CoderAndItem] = {}
     for item, columns in columns_by_item(grid).items():
         free = [name for name in pool.rating_like if name not in grid and name not in found]
-        kin = [name for name in free if share_a_scale(pool.profile(name), pool.profile(columns[0]))]
-        for name in kin:
+        same_scale = [name for name in free if share_a_scale(pool.profile(name), pool.profile(columns[0]))]
+        for name in same_scale:
             if extends(name, item) and beyond(name, item) in vocabulary.ONLY_SETTLED:
-                found[name] = Halves(beyond(name, item), item)
-        bare = [name for name in kin if name_key(name) == name_key(item)]
-        shorter = [name for name in kin if extends(item, name) and Comparison(pool, name, columns).repeats_the_others]
-        found |= dict.fromkeys((bare or shorter)[:1], Halves(UNNAMED, item))
+                found[name] = CoderAndItem(beyond(name, item), item)
+        bare = [name for name in same_scale if name_key(name) == name_key(item)]
+        shorter = [
+            name for name in same_scale if extends(item, name) and Comparison(pool, name, columns).repeats_the_others
+        ]
+        found |= dict.fromkeys((bare or shorter)[:1], CoderAndItem(UNNAMED, item))
     return found
 
 
-def _pairs(pool: Pool) -> Plan:
+def _pairs(pool: SheetPool) -> ColumnRoles:
     names = pool.rating_like
     if len(names) % 2:
         raise InputError(
@@ -126,53 +128,53 @@ def _pairs(pool: Pool) -> Plan:
     if not all(items) or len(set(items)) < len(items) or not all(map(pool.written, names)):
         items, endings = [f"item {number + 1}" for number in range(len(pairs))], set()
     coders = endings.pop() if len(endings) == 1 else ("coder 1", "coder 2")
-    return Plan({name: rating(name, coder=coders[at % 2], item=items[at // 2]) for at, name in enumerate(names)})
+    return ColumnRoles({name: rating(name, coder=coders[at % 2], item=items[at // 2]) for at, name in enumerate(names)})
 
 
-def _counts(pool: Pool) -> Plan:
-    return Plan({name: rating(name) for name in count_columns(pool)}, expansion="counts")
+def _counts(pool: SheetPool) -> ColumnRoles:
+    return ColumnRoles({name: rating(name) for name in count_columns(pool)}, expansion="counts")
 
 
-def _row_per_rating(pool: Pool, shape: Shape) -> Plan:
+def _row_per_rating(pool: SheetPool, shape: Shape) -> ColumnRoles:
     """The coder is named in a column, or is the sheet's owner, or is nameless. The other columns are items."""
-    plan = Plan({}, coders=pool.with_role("coder") or list(shape.columns))
-    if shape.layout == "long" and not plan.coders:
+    roles = ColumnRoles({}, coders=pool.with_role("coder") or list(shape.columns))
+    if shape.layout == "long" and not roles.coders:
         raise InputError(f"“{pool.table}” has no column that names the coder. Choose it (--coder-col).")
-    names = [name for name in pool.rating_like if name not in plan.coders]
+    names = [name for name in pool.rating_like if name not in roles.coders]
     if shape.layout == "nameless":
-        plan.ids, plan.items = pool.with_role("id") or next(repeated_units(pool), []), pool.with_role("item")
-        plan.position = "nameless coder"
+        roles.ids, roles.items = pool.with_role("id") or next(repeated_units(pool), []), pool.with_role("item")
+        roles.position = "nameless coder"
     elif shape.layout == "applied":
-        plan.expansion, names = "applied", applied_codes(pool, names)
-        plan.ids = KeySearch(pool, plan.coders or [OWNER], names).key
+        roles.expansion, names = "applied", applied_codes(pool, names)
+        roles.ids = KeySearch(pool, roles.coders or [OWNER], names).key
     else:
-        search = KeySearch(pool, plan.coders or [OWNER])
+        search = KeySearch(pool, roles.coders or [OWNER])
         rest = [name for name in names if name not in search.key]
-        plan.ids, plan.items = settle_units(search, has_one_item=len(likely_labels(pool, rest)) <= 1)
-        plan.position = None if plan.ids else "unit"
-    keys = {*plan.ids, *plan.items}
+        roles.ids, roles.items = settle_units(search, has_one_item=len(likely_labels(pool, rest)) <= 1)
+        roles.position = None if roles.ids else "unit"
+    keys = {*roles.ids, *roles.items}
     if not keys.isdisjoint(pool.written_once):
         keys.update(pool.written_once)
     names = [name for name in names if name not in keys]
-    if plan.items:
+    if roles.items:
         names = item_labels(pool, names)
-    elif not plan.expansion:
+    elif not roles.expansion:
         names += _unticked(pool, names)
-    is_named_by_rows = bool(plan.items) and len(names) == 1
-    plan.ratings = {name: rating(name, item=None if is_named_by_rows else name) for name in names}
+    is_named_by_rows = bool(roles.items) and len(names) == 1
+    roles.ratings = {name: rating(name, item=None if is_named_by_rows else name) for name in names}
     for name in pool.with_role(REFERENCE):
-        plan.ratings[name] = rating(name, coder=name, item=_item_of_reference(pool, name, plan), is_reference=True)
-    return plan
+        roles.ratings[name] = rating(name, coder=name, item=_item_of_reference(pool, name, roles), is_reference=True)
+    return roles
 
 
-def _item_of_reference(pool: Pool, name: str, plan: Plan) -> str | None:
-    items = [each for each in plan.ratings.values() if each.name not in pool.with_role(REFERENCE)]
-    kin = [each for each in items if share_a_scale(pool.profile(name), pool.profile(each.name))]
-    named = [each for each in kin if extends(name, each.name)]
-    return next((each.item for each in named or kin or items), None)
+def _item_of_reference(pool: SheetPool, name: str, roles: ColumnRoles) -> str | None:
+    items = [each for each in roles.ratings.values() if each.name not in pool.with_role(REFERENCE)]
+    same_scale = [each for each in items if share_a_scale(pool.profile(name), pool.profile(each.name))]
+    named = [each for each in same_scale if extends(name, each.name)]
+    return next((each.item for each in named or same_scale or items), None)
 
 
-def _row_per_coder(pool: Pool, layout: str) -> Plan:
+def _row_per_coder(pool: SheetPool, layout: str) -> ColumnRoles:
     first = next(iter(pool.headers))
     profile = pool.own_profiles(first)[0]
     is_rated = first in pool.stated or (first in pool.largest_scale and profile.is_numeric)
@@ -186,12 +188,12 @@ def _row_per_coder(pool: Pool, layout: str) -> Plan:
         ratings = [rating(name, unit=unit, item=item) for name, (unit, item) in blocks_of(pool).items()]
     else:
         ratings = [rating(name, unit=name) for name in _unit_columns(pool)]
-    plan = Plan({each.name: each for each in ratings if each.name not in coders}, coders=coders)
-    plan.position = None if coders else "coder"
-    return plan
+    roles = ColumnRoles({each.name: each for each in ratings if each.name not in coders}, coders=coders)
+    roles.position = None if coders else "coder"
+    return roles
 
 
-def _unit_columns(pool: Pool) -> list[str]:
+def _unit_columns(pool: SheetPool) -> list[str]:
     """With few coders, a unit may well have labels of its own. Its header or its place then shows that it is one."""
     names, known = pool.open_columns, {*pool.largest_scale, *pool.with_role("rating")}
     patterns = {re.sub(r"\d+", "", name) for name in known}

@@ -16,10 +16,10 @@ from reliability_core.sheets.propose.header import find_rows
 from reliability_core.sheets.propose.item_columns import Changes, settle_items
 from reliability_core.sheets.propose.item_names import match_items
 from reliability_core.sheets.propose.meaning import complete
-from reliability_core.sheets.propose.plan import table_readings
-from reliability_core.sheets.propose.pool import Member, Pool
-from reliability_core.sheets.propose.presets import plan_for
+from reliability_core.sheets.propose.pool import PooledSheet, SheetPool
+from reliability_core.sheets.propose.presets import roles_for
 from reliability_core.sheets.propose.repeats import keyless_question, repeats_question
+from reliability_core.sheets.propose.roles import table_readings
 from reliability_core.sheets.propose.shapes import settle_shape
 from reliability_core.sheets.sheet import Sheet, cut
 from reliability_core.sheets.tools.recognise import with_preset
@@ -32,7 +32,7 @@ class Proposer:
         self.tables, self.options = found, options
         self.own_options = {name: options.for_table(*table.scopes) for name, table in found.items()}
         self.draft = {name: TableReading(name, "nothing") for name in found}
-        self.members: dict[str, Member] = {}
+        self.members: dict[str, PooledSheet] = {}
         self.presets: dict[str, Mapping[str, str]] = {}
 
     def propose(self) -> tuple[Reading, Gathered]:
@@ -57,7 +57,7 @@ class Proposer:
         """With the rows and columns of an earlier reading, whatever would be proposed for them today."""
         self._revise(settled)
         for table in settled:
-            self.members[table.name] = Member(
+            self.members[table.name] = PooledSheet(
                 cut(self.tables[table.name], table.rows), self.own_options[table.name], ""
             )
         gathered = self._gather()
@@ -99,7 +99,7 @@ class Proposer:
     def _take(self, sheets: list[Sheet]) -> None:
         owners = tables.owners_of(sheets, self.own_options)
         self.members = {
-            sheet.name: Member(sheet, self.own_options[sheet.name], owners[sheet.name], self.presets[sheet.name])
+            sheet.name: PooledSheet(sheet, self.own_options[sheet.name], owners[sheet.name], self.presets[sheet.name])
             for sheet in sheets
         }
 
@@ -152,22 +152,24 @@ class Proposer:
     def _settle_shapes(self) -> None:
         references = [reading for member in self.members.values() if (reading := own_formats.reference_reading(member))]
         self._revise(references)
-        groups = tables.families([each for name, each in self.members.items() if self.draft[name].use == "nothing"])
+        groups = tables.groups_of_alike(
+            [each for name, each in self.members.items() if self.draft[name].use == "nothing"]
+        )
         is_alone = len(groups) == 1 and not references
-        pools = [Pool(group, is_alone) for group in groups]
+        pools = [SheetPool(group, is_alone) for group in groups]
         shapes = list(map(settle_shape, pools))
         # Sheets of one coder each find their ids together, however their other columns are headed.
-        owned: dict[object, list[tuple[Pool, Shape]]] = defaultdict(list)
+        owned: dict[object, list[tuple[SheetPool, Shape]]] = defaultdict(list)
         for pool, shape in zip(pools, shapes, strict=True):
             has_items_in_rows = "item" in map(vocabulary.words, pool.headers) or bool(pool.with_role("item"))
             owned[has_items_in_rows if shape.layout == "sheets" else pool].append((pool, shape))
         for alike in owned.values():
             pool, shape = alike[0]
             if len(alike) > 1:
-                pool = Pool(
+                pool = SheetPool(
                     [member for each, _ in alike for member in each.members], len(owned) == 1 and not references
                 )
-            self._revise(table_readings(pool, plan_for(pool, shape), shape.layout))
+            self._revise(table_readings(pool, roles_for(pool, shape), shape.layout))
 
     def _gather(self) -> Gathered:
         try:

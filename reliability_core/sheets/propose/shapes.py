@@ -9,14 +9,14 @@ from reliability_core.sheets.profile import FEW_ROWS
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.candidates import Shape, allowed_shapes, coder_column_shapes, last_resorts
 from reliability_core.sheets.propose.doubts import MOST_CHOICES
-from reliability_core.sheets.propose.pool import Pool
+from reliability_core.sheets.propose.pool import SheetPool
 from reliability_core.sheets.propose.vocabulary import Sign
 
 ON_REQUEST = ("nameless", "transposed", "blocks", "counts", "crosstab")
 FAR_BETTER = 0.2  # in kappa
 
 
-def settle_shape(pool: Pool) -> Shape:
+def settle_shape(pool: SheetPool) -> Shape:
     if stated := _stated_shape(pool):
         return stated
     shapes = allowed_shapes(pool)
@@ -39,7 +39,7 @@ def _likelihood(shape: Shape) -> tuple[bool, float]:
     return shape.sign is Sign.STRONG, shape.agreement.strength + 0.1 * shape.sign
 
 
-def _stated_shape(pool: Pool) -> Shape | None:
+def _stated_shape(pool: SheetPool) -> Shape | None:
     layout, has_coder_column = pool.option("layout"), bool(pool.with_role("coder"))
     if layout in ("long", "applied") and not has_coder_column:
         return replace(max(coder_column_shapes(pool), key=_likelihood, default=Shape(layout)), layout=layout)
@@ -56,14 +56,14 @@ def _stated_shape(pool: Pool) -> Shape | None:
     return None
 
 
-def _has_named_coders(pool: Pool) -> bool:
+def _has_named_coders(pool: SheetPool) -> bool:
     n_named = sum(name_key(name) in pool.known for name in pool.headers)
     if n_named == 1 and len(pool.members) == 1:
         return not any(coder_column_shapes(pool, named_only=True))
     return n_named > 1
 
 
-def _is_settled(pool: Pool, best: Shape, rivals: list[Shape]) -> bool:
+def _is_settled(pool: SheetPool, best: Shape, rivals: list[Shape]) -> bool:
     """The structure is one sign. The second is the coders' names, or that the structure allows nothing else."""
     if best.layout in ON_REQUEST or any(rival.sign == best.sign for rival in rivals):
         return False
@@ -76,7 +76,7 @@ def _is_settled(pool: Pool, best: Shape, rivals: list[Shape]) -> bool:
     )
 
 
-def _may_be_one_coders_items(pool: Pool, shape: Shape) -> bool:
+def _may_be_one_coders_items(pool: SheetPool, shape: Shape) -> bool:
     if any(name in vocabulary.ITEM_NAME or name in vocabulary.UNIT_NAME for name in shape.columns):
         return True
     return shape.layout != "sheets" and pool.n_rows >= FEW_ROWS and not shape.agreement.is_clear

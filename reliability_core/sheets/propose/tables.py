@@ -15,9 +15,9 @@ from reliability_core.sheets.options import ReadOptions, for_tables
 from reliability_core.sheets.profile import MOST
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.candidates import allowed_shapes
-from reliability_core.sheets.propose.grids import find_grid, halves_of
+from reliability_core.sheets.propose.grids import coders_and_items, find_grid
 from reliability_core.sheets.propose.header import looks_crossed
-from reliability_core.sheets.propose.pool import Member, Pool
+from reliability_core.sheets.propose.pool import PooledSheet, SheetPool
 from reliability_core.sheets.propose.vocabulary import Sign, coder_sign, sign_of_most
 from reliability_core.sheets.sheet import Sheet
 
@@ -90,16 +90,16 @@ def _coders_in_file_names(owners: Mapping[str, str]) -> dict[str, str]:
     """Of names such as cost_ana and trust_luis. Runs of a model stay coders of their own."""
     for coder_first in (True, False):
         grid = find_grid(owners, coder_first)
-        coders, items = halves_of(grid)
+        coders, items = coders_and_items(grid)
         are_whole = not any(name in vocabulary.ANY_CODER or name in vocabulary.MODEL for name in coders + items)
         if len(grid) == len(owners) and are_whole and sign_of_most(coders) > sign_of_most(items):
-            return {table: halves.coder for table, halves in grid.items()}
+            return {table: parts.coder for table, parts in grid.items()}
     return {}
 
 
-def families(members: Sequence[Member]) -> list[list[Member]]:
+def groups_of_alike(members: Sequence[PooledSheet]) -> list[list[PooledSheet]]:
     """The sheets in groups that have the same headers, or most of their possible ratings under the same."""
-    groups: list[list[Member]] = []
+    groups: list[list[PooledSheet]] = []
     for member in members:
         group = next((group for group in groups if _are_alike(member, group[0])), None)
         if group is None:
@@ -109,12 +109,12 @@ def families(members: Sequence[Member]) -> list[list[Member]]:
     return groups
 
 
-def _are_alike(first: Member, second: Member) -> bool:
-    def kind(member: Member) -> tuple[str | None, bool, bool]:
+def _are_alike(first: PooledSheet, second: PooledSheet) -> bool:
+    def kind(member: PooledSheet) -> tuple[str | None, bool, bool]:
         names_coders = any(name in vocabulary.CODER_COLUMN for name in member.sheet.columns)
         return member.options.layout, names_coders, looks_crossed(member.sheet)
 
-    def rating_like(member: Member) -> set[str]:
+    def rating_like(member: PooledSheet) -> set[str]:
         return {name_key(member.plain_names[name]) for name in member.alone.rating_like}
 
     if first.options.layout == second.options.layout and first.header_keys == second.header_keys:
@@ -125,20 +125,20 @@ def _are_alike(first: Member, second: Member) -> bool:
     return looks_crossed(first.sheet) or len(own & other) > min(len(own), len(other)) / 2
 
 
-def may_hold_ratings(member: Member) -> bool:
-    is_vouched_for = is_chosen(member.sheet.table, member.options) or coder_sign(member.owner) is Sign.STRONG
-    return is_vouched_for or bool(member.alone.rating_like) or looks_crossed(member.sheet)
+def may_hold_ratings(member: PooledSheet) -> bool:
+    is_meant = is_chosen(member.sheet.table, member.options) or coder_sign(member.owner) is Sign.STRONG
+    return is_meant or bool(member.alone.rating_like) or looks_crossed(member.sheet)
 
 
-def _promise(group: list[Member]) -> tuple[int, int]:
+def _promise(group: list[PooledSheet]) -> tuple[int, int]:
     """How clearly these sheets hold a study of their own, and its rows."""
-    pool = Pool(group, is_alone=True)
+    pool = SheetPool(group, is_alone=True)
     return max((shape.sign for shape in allowed_shapes(pool)), default=NO_SHAPE), pool.n_rows
 
 
-def side_tables(members: Sequence[Member]) -> list[Member]:
+def side_tables(members: Sequence[PooledSheet]) -> list[PooledSheet]:
     """Small worksheets with no coders, beside a study with which they have no column in common."""
-    groups = families([each for each in members if each.sheet.table.worksheet])
+    groups = groups_of_alike([each for each in members if each.sheet.table.worksheet])
     promises = list(map(_promise, groups)) if len(groups) > 1 else []
     most_rows = max((n_rows for sign, n_rows in promises if sign > Sign.NONE), default=0)
     side = []
@@ -151,7 +151,7 @@ def side_tables(members: Sequence[Member]) -> list[Member]:
     return side
 
 
-def ask_about_worksheets(members: Sequence[Member], options: ReadOptions) -> None:
+def ask_about_worksheets(members: Sequence[PooledSheet], options: ReadOptions) -> None:
     """A workbook may hold several things, of which only some are the study."""
     by_file = defaultdict(list)
     for member in members:
@@ -166,7 +166,9 @@ def ask_about_worksheets(members: Sequence[Member], options: ReadOptions) -> Non
         if len(own) == 1 or not undecided:
             continue
         asides = [each for each in undecided if _is_aside(each.sheet.table)]
-        if asides or (len(families(own)) > 1 and not all(is_part_of_the_study(each.sheet.table.title) for each in own)):
+        if asides or (
+            len(groups_of_alike(own)) > 1 and not all(is_part_of_the_study(each.sheet.table.title) for each in own)
+        ):
             subsets = dict.fromkeys(tuple(each.sheet.table.title for each in part) for part in _subsets(own, asides))
             choices = [Choice(quoted(subset), {"worksheet": [*options.worksheet, *subset]}) for subset in subsets]
             raise Question(f"Which worksheets of “{file}” hold the ratings?", choices, own[0].sheet.name)
@@ -176,17 +178,17 @@ def _is_aside(table: Table) -> bool:
     return table.title in vocabulary.ASIDE or table.title in vocabulary.OLDER
 
 
-def _subsets(members: list[Member], asides: list[Member]) -> list[list[Member]]:
-    """Each family, the likeliest first, and all of them."""
+def _subsets(members: list[PooledSheet], asides: list[PooledSheet]) -> list[list[PooledSheet]]:
+    """Each group of like sheets, the likeliest first, and all of them."""
     usual = [each for each in members if each not in asides]
-    groups = sorted(families(usual), key=_promise, reverse=True)
+    groups = sorted(groups_of_alike(usual), key=_promise, reverse=True)
     are_all_studies = len(groups) > 2 and all(_promise(group)[0] is Sign.STRONG for group in groups)
     subsets = [usual, *groups] if are_all_studies else groups
     subsets += [[each] for each in asides] + [[each] for each in members if len(groups) > 1]
     return [*filter(None, subsets[:MOST_CHOICES]), members]
 
 
-def ask_about_versions(members: Sequence[Member]) -> None:
+def ask_about_versions(members: Sequence[PooledSheet]) -> None:
     """Where one name is another with "corrected", "old" or "(1)", the two may be versions of one sheet."""
     for member in members:
         marked = member.sheet.table

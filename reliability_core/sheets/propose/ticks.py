@@ -14,7 +14,7 @@ from reliability_core.data.reading import Role, Ticks
 from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.runs import Run
 from reliability_core.sheets.options import for_tables
-from reliability_core.sheets.propose.pool import Member
+from reliability_core.sheets.propose.pool import PooledSheet
 
 KINDS = BLANK, NO, YES, STRAY, UNCODED = range(5)
 MOST_MARKS = 30
@@ -31,7 +31,7 @@ class Marks(NamedTuple):
 
 
 def find_ticks(
-    by_item: Mapping[str, list[Run]], coders: list[str], models: Collection[str], members: Mapping[str, Member]
+    by_item: Mapping[str, list[Run]], coders: list[str], models: Collection[str], members: Mapping[str, PooledSheet]
 ) -> tuple[Ticks, ...]:
     if not any(run.cells.counts[run.cells.blank_texts].any() for runs in by_item.values() for run in runs):
         return ()
@@ -73,7 +73,7 @@ def _marks(item: str, runs: list[Run], is_model: Array, is_only_item: bool) -> l
 
 
 class TickedSheet:
-    def __init__(self, member: Member, marks: list[Marks], coders: list[str], is_model: Array) -> None:
+    def __init__(self, member: PooledSheet, marks: list[Marks], coders: list[str], is_model: Array) -> None:
         self.member, self.marks, self.coders, self.is_model = member, marks, coders, is_model
         self.name = member.sheet.name
 

@@ -7,7 +7,7 @@ from reliability_core.data.wording import quoted
 from reliability_core.sheets.profile import FEW_ROWS
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.keys import KeySearch
-from reliability_core.sheets.propose.pool import Pool
+from reliability_core.sheets.propose.pool import SheetPool
 
 MOST_ITEMS = 100
 CROSSED = 0.6  # of a column's values: a unit has about this many, if they are items or occasions
@@ -69,13 +69,13 @@ def _item_among(search: KeySearch, key: list[str], has_one_item: bool) -> list[s
     return []
 
 
-def _may_name_items(pool: Pool, name: str) -> bool:
+def _may_name_items(pool: SheetPool, name: str) -> bool:
     is_part = any(name in names for names in (vocabulary.ID, vocabulary.UNIT, vocabulary.PART_OF_A_UNIT))
     is_part = is_part and name not in vocabulary.UNIT_OR_ITEM
     return not (is_part or pool.profile(name).is_numeric or pool.profile(name).is_prose or name in pool.written_once)
 
 
-def _has_more_texts(pool: Pool, key: list[str]) -> bool:
+def _has_more_texts(pool: SheetPool, key: list[str]) -> bool:
     """Whether the coded text goes on changing within this key, which therefore is not the whole unit."""
     texts = (name for name in pool.headers if name in vocabulary.TEXT and pool.profile(name).is_prose)
     return any(pool.n_distinct(name) > 1.5 * pool.n_distinct(*key) for name in texts)

@@ -8,25 +8,25 @@ from reliability_core.data.wording import quoted
 from reliability_core.sheets.options import ReadOptions, by_name, for_tables
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.doubts import Doubt, ask_together
-from reliability_core.sheets.propose.pool import Member
+from reliability_core.sheets.propose.pool import PooledSheet
 from reliability_core.sheets.propose.tables import is_chosen, whether_read
 from reliability_core.sheets.sheet import Sheet
 
 
-def ask_about_hidden_worksheets(members: Iterable[Member]) -> None:
+def ask_about_hidden_worksheets(members: Iterable[PooledSheet]) -> None:
     for member in members:
         table = member.sheet.table
         if table.is_hidden and not is_chosen(table, member.options) and member.alone.rating_like:
             raise whether_read(f"The worksheet “{table.name}” is hidden. Does it count?", table, is_likely=False)
 
 
-def ask_about_hidden_columns(readings: Sequence[TableReading], members: Mapping[str, Member]) -> None:
+def ask_about_hidden_columns(readings: Sequence[TableReading], members: Mapping[str, PooledSheet]) -> None:
     names, table = {}, ""
     for reading in (each for each in readings if each.use == "ratings"):
         member = members[reading.name]
         for name in reading.named(Role.RATING):
             is_hidden = member.sheet.places[name] in member.sheet.table.hidden_columns
-            if is_hidden and not member.alone.is_vouched_for(name):
+            if is_hidden and not member.alone.is_named_by_user(name):
                 names[name], table = [name], table or reading.name
     if names:
         doubts = [Doubt(name, f"is a hidden column of “{table}”", ("context", "rating")) for name in names]

@@ -10,7 +10,7 @@ from reliability_core.data.wording import counted
 from reliability_core.sheets.formats.table import Column
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.propose.grids import find_grid, halves_of
+from reliability_core.sheets.propose.grids import coders_and_items, find_grid
 from reliability_core.sheets.tools.export import Export, Preset, Tool, context
 
 STATUS = re.compile(r"(?i).+[_ ]complete|complete\?")
@@ -77,10 +77,10 @@ def _form_per_coder(names: list[str]) -> ReadOptions:
     fields = {field: field for field, _ in parts.values()}
     for coder_first in (False, True) if any(option for _, option in parts.values()) else ():
         grid = find_grid(fields, coder_first)
-        if grid and vocabulary.sign_of_most(halves_of(grid)[0]):
+        if grid and vocabulary.sign_of_most(coders_and_items(grid)[0]):
             own = {name: (grid[field], option) for name, (field, option) in parts.items() if field in grid}
-            items = {name: f"{halves.item} {option}".strip() for name, (halves, option) in own.items()}
-            return ReadOptions(coder_of={name: halves.coder for name, (halves, _) in own.items()}, item_of=items)
+            items = {name: f"{parts.item} {option}".strip() for name, (parts, option) in own.items()}
+            return ReadOptions(coder_of={name: parts.coder for name, (parts, _) in own.items()}, item_of=items)
     return ReadOptions()
 
 

@@ -9,14 +9,14 @@ from reliability_core.data.wording import quoted
 from reliability_core.sheets.options import by_name
 from reliability_core.sheets.profile import share_a_scale
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.propose.pool import Member, Pool
+from reliability_core.sheets.propose.pool import PooledSheet, SheetPool
 from reliability_core.sheets.sheet import Sheet
 
 MOST_COMPARED = 50
 
 
 @dataclass
-class Plan:
+class ColumnRoles:
     ratings: dict[str, ColumnReading]
     ids: list[str] = field(default_factory=list)
     coders: list[str] = field(default_factory=list)
@@ -37,20 +37,20 @@ def rating(
     return ColumnReading(name, Role.RATING, coder, item, unit, is_reference)
 
 
-def table_readings(pool: Pool, plan: Plan, layout: str) -> list[TableReading]:
-    if not plan.ratings:
+def table_readings(pool: SheetPool, roles: ColumnRoles, layout: str) -> list[TableReading]:
+    if not roles.ratings:
         raise InputError(
             f"“{pool.table}” has no column of ratings: {quoted(pool.headers)} look like ids, text or notes. "
             "Choose the columns to read (--columns), or check the header row and the delimiter."
         )
-    plan.left_out = _could_have_been_ratings(pool, plan) | plan.left_out
+    roles.left_out = _could_have_been_ratings(pool, roles) | roles.left_out
     readings = []
     for place, member in enumerate(pool.members):
         headers = {name: header for name, own in pool.headers.items() if (header := own[place])}
-        columns = _cross_table(member) if layout == "crosstab" else _columns(pool, member, headers, plan, layout)
-        filled = [headers[name] for name in pool.written_once if name in plan.keys and name in headers]
+        columns = _cross_table(member) if layout == "crosstab" else _columns(pool, member, headers, roles, layout)
+        filled = [headers[name] for name in pool.written_once if name in roles.keys and name in headers]
         unrated = [column.name for column in columns if column.role in (Role.CONTEXT, Role.ID)]
-        rows, is_aligned = member.sheet.layout, plan.position == "unit" and member.options.by_position
+        rows, is_aligned = member.sheet.layout, roles.position == "unit" and member.options.by_position
         readings.append(
             TableReading(
                 member.sheet.name,
@@ -58,8 +58,8 @@ def table_readings(pool: Pool, plan: Plan, layout: str) -> list[TableReading]:
                 layout=layout,
                 columns=tuple(columns),
                 text=coded_text(member.sheet, unrated),
-                position="aligned unit" if is_aligned else plan.position,
-                expansion=plan.expansion,
+                position="aligned unit" if is_aligned else roles.position,
+                expansion=roles.expansion,
                 duplicates=member.options.duplicates,
                 order_by=member.options.order_by,
             )
@@ -67,13 +67,13 @@ def table_readings(pool: Pool, plan: Plan, layout: str) -> list[TableReading]:
     return readings
 
 
-def _could_have_been_ratings(pool: Pool, plan: Plan) -> dict[str, Reason]:
+def _could_have_been_ratings(pool: SheetPool, roles: ColumnRoles) -> dict[str, Reason]:
     """The other columns that share the labels of the ratings, or that were asked about."""
     if all(member.is_fully_stated for member in pool.members):
         return {}
-    taken = {*plan.ratings, *plan.keys, *pool.probabilities, *pool.written_once}
-    rated = [pool.profile(name) for name in list(plan.ratings)[:MOST_COMPARED]]
-    is_grid = len({column.item for column in plan.ratings.values() if column.coder}) > 1
+    taken = {*roles.ratings, *roles.keys, *pool.probabilities, *pool.written_once}
+    rated = [pool.profile(name) for name in list(roles.ratings)[:MOST_COMPARED]]
+    is_grid = len({column.item for column in roles.ratings.values() if column.coder}) > 1
     found = dict.fromkeys(pool.rating_like, Reason.UNPAIRED if is_grid else Reason.NOT_A_CODER)
     closed = pool.headers.keys() - pool.open_columns - taken
     found |= {name: Reason.STATED for name in closed if pool.profile(name).may_be_ratings}
@@ -82,7 +82,7 @@ def _could_have_been_ratings(pool: Pool, plan: Plan) -> dict[str, Reason]:
         found[name] = Reason.FROM_THE_TOOL
         if pool.profile(name).is_numeric or vocabulary.describes_work(name):  # timers and flags
             del found[name]
-    coders = {column.coder for column in plan.ratings.values() if column.coder and is_grid}
+    coders = {column.coder for column in roles.ratings.values() if column.coder and is_grid}
 
     def is_like_a_rating(name: str) -> bool:
         names_a_coder = any(vocabulary.extends(name, coder) for coder in coders) and not vocabulary.describes_work(name)
@@ -95,16 +95,20 @@ def _could_have_been_ratings(pool: Pool, plan: Plan) -> dict[str, Reason]:
     }
 
 
-def _columns(pool: Pool, member: Member, headers: dict[str, str], plan: Plan, layout: str) -> list[ColumnReading]:
+def _columns(
+    pool: SheetPool, member: PooledSheet, headers: dict[str, str], roles: ColumnRoles, layout: str
+) -> list[ColumnReading]:
     """The keys come first, in the order in which they make up the id."""
-    columns = {headers[name]: ColumnReading(headers[name], role) for name, role in plan.keys.items() if name in headers}
-    is_owned = not plan.coders and layout in ("sheets", "applied")
-    has_one_item = len({column.item for column in plan.ratings.values()}) == 1 and not plan.items
+    columns = {
+        headers[name]: ColumnReading(headers[name], role) for name, role in roles.keys.items() if name in headers
+    }
+    is_owned = not roles.coders and layout in ("sheets", "applied")
+    has_one_item = len({column.item for column in roles.ratings.values()}) == 1 and not roles.items
     names = {header: name for name, header in headers.items()}
     for header in (header for header in member.sheet.columns if header not in columns):
-        column = plan.ratings.get(names[header])
+        column = roles.ratings.get(names[header])
         if column is None or member.roles.get(header) == "context":
-            columns[header] = ColumnReading(header, left_out=plan.left_out.get(names[header]))
+            columns[header] = ColumnReading(header, left_out=roles.left_out.get(names[header]))
             continue
         if is_owned and not column.is_reference:
             is_final = member.owner in vocabulary.GOLD or member.owner in vocabulary.ONLY_SETTLED
@@ -122,7 +126,7 @@ def _columns(pool: Pool, member: Member, headers: dict[str, str], plan: Plan, la
     return list(columns.values())
 
 
-def _cross_table(member: Member) -> list[ColumnReading]:
+def _cross_table(member: PooledSheet) -> list[ColumnReading]:
     """The coders' names may stand in the corner, and above the labels."""
     sheet = member.sheet
     corner, *labels = sheet.columns
