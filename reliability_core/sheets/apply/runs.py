@@ -183,7 +183,7 @@ def _unit_ids(kept: KeptRows, coders: Column | None, log: list[LogEntry]) -> Col
         parts = [Column(np.tile(part.codes, len(suffixes)), part.texts) for part in parts]
         parts.append(Column.coded(np.repeat(np.arange(len(suffixes)), n_rows), [each or "" for each in suffixes]))
     if not parts:
-        raise InputError(f"“{reading.name}” has no id column to match its rows by. Choose one (--id).")
+        raise InputError(f"“{reading.name}” has no id column to match its rows by. Choose one.", see=["id_col"])
     return joined(parts)
 
 

@@ -119,7 +119,8 @@ def _pairs(pool: SheetPool) -> ColumnRoles:
     if len(names) % 2:
         raise InputError(
             f"“{pool.table}” has {len(names)} columns of ratings, which do not form pairs. "
-            "Name the id column (--id), or choose the columns to read (--columns)."
+            "Name the id column, or choose the columns to read.",
+            see=["id_col", "columns"],
         )
     pairs = list(zip(names[::2], names[1::2], strict=True))
     stems = [re.sub(r"[^\W_]*$", "", os.path.commonprefix(pair)) for pair in pairs]
@@ -139,7 +140,7 @@ def _row_per_rating(pool: SheetPool, shape: Shape) -> ColumnRoles:
     """The coder is named in a column, or is the sheet's owner, or is nameless. The other columns are items."""
     roles = ColumnRoles({}, coders=pool.with_role("coder") or list(shape.columns))
     if shape.layout == "long" and not roles.coders:
-        raise InputError(f"“{pool.table}” has no column that names the coder. Choose it (--coder-col).")
+        raise InputError(f"“{pool.table}” has no column that names the coder. Choose it.", see=["coder_col"])
     names = [name for name in pool.rating_like if name not in roles.coders]
     if shape.layout == "nameless":
         roles.ids, roles.items = pool.with_role("id") or next(repeated_units(pool), []), pool.with_role("item")

@@ -41,7 +41,8 @@ def table_readings(pool: SheetPool, roles: ColumnRoles, layout: str) -> list[Tab
     if not roles.ratings:
         raise InputError(
             f"“{pool.table}” has no column of ratings: {quoted(pool.headers)} look like ids, text or notes. "
-            "Choose the columns to read (--columns), or check the header row and the delimiter."
+            "Choose the columns to read, or check the header row and the delimiter.",
+            see=["columns"],
         )
     roles.left_out = _could_have_been_ratings(pool, roles) | roles.left_out
     readings = []

@@ -124,5 +124,6 @@ def _refuse_passages(search: KeySearch, ids: list[str]) -> None:
     if not are_fixed and not have_own_id:
         raise InputError(
             f"“{pool.table}” holds passages that each coder marked, from “{offsets[0]}” to “{offsets[1]}”. Intercoder "
-            "compares coders on units that were fixed beforehand. If these were, name the id columns (--id)."
+            "compares coders on units that were fixed beforehand. If these were, name the id columns.",
+            see=["id_col"],
         )
