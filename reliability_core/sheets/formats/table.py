@@ -202,6 +202,7 @@ class Table:
     uncalculated_columns: frozenset[int] = frozenset()  # they have formulas with no stored value
     tool: str = ""  # whose export it is
     tool_header: int = 0  # the row with that tool's column names
+    models: frozenset[str] = frozenset()  # the coders whose ratings that tool lists as predictions
     notes: tuple[str, ...] = ()
     split: tuple[str, ...] = ()  # the separator, where the format itself allows several labels
     # Fields in most rows of a text file, and in each row (from 0) that has another number.

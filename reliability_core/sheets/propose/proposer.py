@@ -22,7 +22,7 @@ from reliability_core.sheets.propose.repeats import keyless_question, repeats_qu
 from reliability_core.sheets.propose.roles import table_readings
 from reliability_core.sheets.propose.shapes import settle_shape
 from reliability_core.sheets.sheet import Sheet, cut
-from reliability_core.sheets.tools.recognise import with_preset
+from reliability_core.sheets.tools.recognise import presets_for
 
 
 class Proposer:
@@ -37,9 +37,9 @@ class Proposer:
 
     def propose(self) -> tuple[Reading, Gathered]:
         tables.require_worksheets(self.options, self.tables.values())
-        for name, table in self.tables.items():
-            preset = with_preset(table, self.tables.values(), self.own_options[name])
-            self.presets[name], self.own_options[name] = preset.roles, preset.options
+        for name, preset in presets_for(self.tables, self.own_options).items():
+            self.presets[name] = preset.roles
+            self.own_options[name] = preset.options
         self._settle_tables()
         self._settle_shapes()
         self._change(overlap.settle_missing_ids(list(self.draft.values()), self.members))

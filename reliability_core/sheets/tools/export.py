@@ -77,6 +77,15 @@ class Export:
         return self.with_cells({name: column.replaced(rows, "") for name, column in cells.items()})
 
 
+@dataclass(frozen=True, eq=False)
+class Exports:
+    """All of one tool's exports in a study, with what only a comparison of them shows."""
+
+    files: Sequence[Export]
+    keys: Mapping[str, str] = field(default_factory=dict)  # the roles of the columns that name the unit and the item
+    are_one_per_person: bool = False
+
+
 @dataclass(frozen=True)
 class Preset:
     """Both give way to what the user states. Columns without a role are judged like those of any sheet."""
@@ -89,10 +98,11 @@ class Preset:
 class Tool:
     name: str
     wrote: Callable[[Export], bool]
-    preset: Callable[[Export, Sequence[Export], ReadOptions], Preset]  # given all its exports, and what is stated
+    preset: Callable[[Export, Exports, ReadOptions], Preset]  # given all its exports, and what is stated
     tidied: Callable[[Export], Export] = lambda export: export
     table_of: Callable[[str, list[Record]], Table | None] = lambda name, records: None  # from its own JSON
     json_keys: tuple[str, ...] = ()  # by which a file that does not parse is still known
+    compared: Callable[[Sequence[Export]], Exports] = Exports
 
 
 def context(names: Sequence[str]) -> dict[str, str]:
@@ -100,10 +110,10 @@ def context(names: Sequence[str]) -> dict[str, str]:
 
 
 def whether_rows_count(
-    export: Export, exports: Sequence[Export], what: str, column: str, kept: Mapping[str, list[str]]
+    export: Export, exports: Exports, what: str, column: str, kept: Mapping[str, list[str]]
 ) -> Question:
     """``kept`` has, for each choice, the values of the rows that stay."""
-    tables = [each.table.name for each in exports if each.has(column)]
+    tables = [each.table.name for each in exports.files if each.has(column)]
     choices = [Choice(caption, for_tables(tables, {"where": {column: values}})) for caption, values in kept.items()]
     return Question(f"“{export.table.name}” holds {what}. Do they count?", choices, export.table.name, [column])
 

@@ -1,10 +1,9 @@
 """Google Forms: a row for each response. A quiz adds its score, and a score and feedback for each question."""
 
 import re
-from collections.abc import Sequence
 
 from reliability_core.sheets.options import ReadOptions
-from reliability_core.sheets.tools.export import Export, Preset, Tool, context
+from reliability_core.sheets.tools.export import Export, Exports, Preset, Tool, context
 
 POINTS = re.compile(r"([\d.,]+|--) / \d+")
 
@@ -25,7 +24,7 @@ def wrote(export: Export) -> bool:
     return export.has("Timestamp") and bool(_address(export) or _quiz_columns(export))
 
 
-def preset(export: Export, exports: Sequence[Export], stated: ReadOptions) -> Preset:
+def preset(export: Export, exports: Exports, stated: ReadOptions) -> Preset:
     roles, address = context(_quiz_columns(export)), _address(export)
     if address and 1 < len(export.values(address)) <= len(export.cells(address)) / 3:
         roles |= {address: "coder", "Timestamp": "context"}

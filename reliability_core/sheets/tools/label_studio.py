@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import pyarrow.compute as pc
@@ -15,15 +15,31 @@ from reliability_core.sheets.formats.table import ABSENT, Column, Table, cell_te
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.profile import MOST
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.tools.export import SEVERAL, Export, Preset, Record, Tool, are_one_per_person, context
+from reliability_core.sheets.tools.export import (
+    SEVERAL,
+    Export,
+    Exports,
+    Preset,
+    Record,
+    Tool,
+    are_one_per_person,
+    context,
+)
 
 ANSWER_FIELDS = ("choices", "rating", "number", "taxonomy")
 BOOKKEEPING = ("annotation_id", "created_at", "updated_at", "lead_time", "agreement")
 ANSWER_COLUMNS = ("id", "coder", "item", "label", "annotation_id", "created_at")
 WRAPPED = r'^(\{"choices"|\[\{")'
 UPLOADED = r"^(?:https?://[^/]+)?/data/upload/\d+/[0-9a-f]{8}-"  # each install puts its own hash before a file's name
-MODEL = "model"
 SKIPPED = "Left out “{}”: only choices, ratings, numbers and taxonomies are read."
+
+
+class Annotation(NamedTuple):
+    """One person's or one model's answers to a task."""
+
+    columns: Record  # the task's data, its id, and who answered when
+    labels: dict[str, str | None]  # by item
+    is_prediction: bool
 
 
 def wrote(export: Export) -> bool:
@@ -55,26 +71,16 @@ def _label(value: Record) -> str | None:
 
 
 def _answers(name: str, tasks: list[Record]) -> Table:
-    annotations, n_cancelled, unread = [], 0, set[str]()
-    for number, task in enumerate(tasks, 1):
-        data = {key: _as_in_csv(value) for key, value in task["data"].items()}
-        predictions = [each for each in task.get("predictions") or () if isinstance(each, dict)]
-        for entry in [*task["annotations"], *predictions]:
-            if entry.get("was_cancelled"):
-                n_cancelled += 1
-                continue
-            labels = {result.get("from_name"): _label(result.get("value", {})) for result in entry["result"]}
-            unread.update(item for item, label in labels.items() if label is None and item)
-            keys = {"id": task.get("id", number), "coder": _who(entry)}
-            keys |= {"annotation_id": entry.get("id"), "created_at": entry.get("created_at")}
-            annotations.append((data | keys, labels, "completed_by" in entry))
-    items = [item for item in dict.fromkeys(item for _, own, _ in annotations for item in own) if item not in unread]
+    annotations, n_cancelled = _annotations(tasks)
+    unread = {item for each in annotations for item, label in each.labels.items() if item and label is None}
+    asked = dict.fromkeys(item for each in annotations for item in each.labels)
+    items = [item for item in asked if item and item not in unread]
     # A person who ticked nothing leaves no result. A model is often run for only some of the questions.
     rows = [
-        keys | {"item": item, "label": labels.get(item, "")}
-        for keys, labels, is_human in annotations
-        for item in filter(None, items)
-        if is_human or item in labels
+        each.columns | {"item": item, "label": each.labels.get(item, "")}
+        for each in annotations
+        for item in items
+        if item in each.labels or not each.is_prediction
     ]
     if not rows:
         raise InputError(f"“{name}” is a Label Studio export with no choices, ratings or numbers. Spans are not read.")
@@ -84,11 +90,31 @@ def _answers(name: str, tasks: list[Record]) -> Table:
             frame.loc[frame["item"] == item, "label"] = frame["label"].map(_as_one_of_several)
     notes = [f"Left out {counted(n_cancelled, 'cancelled annotation')}."] if n_cancelled else []
     notes += map(SKIPPED.format, sorted(unread))
-    return table_of_frame(name, frame[list(dict.fromkeys([*ANSWER_COLUMNS, *frame]))], notes=tuple(notes))
+    models = frozenset(each.columns["coder"] for each in annotations if each.is_prediction)
+    columns = list(dict.fromkeys([*ANSWER_COLUMNS, *frame]))
+    return table_of_frame(name, frame[columns], notes=tuple(notes), models=models)
+
+
+def _annotations(tasks: list[Record]) -> tuple[list[Annotation], int]:
+    """Those that stand, and the number that were cancelled."""
+    annotations = []
+    n_cancelled = 0
+    for number, task in enumerate(tasks, 1):
+        data = {key: _as_in_csv(value) for key, value in task["data"].items()}
+        predictions = [each for each in task.get("predictions") or () if isinstance(each, dict)]
+        for entry in [*task["annotations"], *predictions]:
+            if entry.get("was_cancelled"):
+                n_cancelled += 1
+                continue
+            labels = {result.get("from_name"): _label(result.get("value", {})) for result in entry["result"]}
+            keys = {"id": task.get("id", number), "coder": _who(entry)}
+            keys |= {"annotation_id": entry.get("id"), "created_at": entry.get("created_at")}
+            annotations.append(Annotation(data | keys, labels, is_prediction="completed_by" not in entry))
+    return annotations, n_cancelled
 
 
 def _who(entry: Record) -> Any:
-    who = entry.get("completed_by", f"{MODEL} {entry.get('model_version') or ''}".strip())
+    who = entry.get("completed_by", f"model {entry.get('model_version') or ''}".strip())
     return who.get("email") or who.get("id") if isinstance(who, dict) else who
 
 
@@ -107,7 +133,7 @@ def _is_flat(export: Export) -> bool:
 
 def _people(export: Export) -> set[str]:
     names = export.values("annotator" if _is_flat(export) else "coder")
-    return {name for name in names if name.partition(" ")[0] != MODEL}
+    return names - export.table.models
 
 
 def tidied(export: Export) -> Export:
@@ -122,8 +148,10 @@ def tidied(export: Export) -> Export:
     if not _is_flat(export):
         return export.splitting(["label"])
     for name in changed:
-        export = export.noting(SKIPPED.format(name)) if export.holds(name, WRAPPED) else export
-    if (is_open := export.is_empty("annotator") & export.is_empty("annotation_id")).any():
+        if export.holds(name, WRAPPED):
+            export = export.noting(SKIPPED.format(name))
+    is_open = export.is_empty("annotator") & export.is_empty("annotation_id")
+    if is_open.any():
         export = export.emptied(is_open).noting(f"Left out {counted(int(is_open.sum()), 'task')} with no annotation.")
     boxes = {name: export.cells(name).mapped(_as_one_of_several) for name in export.names if _is_checkbox(export, name)}
     return export.with_cells(boxes).splitting([*changed, *boxes])
@@ -143,7 +171,12 @@ def _is_checkbox(export: Export, name: str) -> bool:
     return len(_people(export)) == 1 or count_combinations([ids, cells]) > count_combinations([ids])
 
 
-def preset(export: Export, exports: Sequence[Export], stated: ReadOptions) -> Preset:
+def compared(exports: Sequence[Export]) -> Exports:
+    unit = _shared_data(exports) or "id"
+    return Exports(exports, {unit: "id"}, are_one_per_person(exports, list(map(_people, exports)), unit))
+
+
+def preset(export: Export, exports: Exports, stated: ReadOptions) -> Preset:
     if _is_flat(export):
         coder = "annotator"
         roles = context([*BOOKKEEPING, *(name for name in export.names if export.holds(name, WRAPPED))])
@@ -151,10 +184,9 @@ def preset(export: Export, exports: Sequence[Export], stated: ReadOptions) -> Pr
     else:
         coder = "coder"
         roles = context(export.names) | {"item": "item", "label": "rating"}
-    unit = _shared_data(exports) or "id"
-    roles |= {"id": "context"} | {unit: "id", coder: "coder"}
+    roles |= {"id": "context", **exports.keys, coder: "coder"}
     options = ReadOptions(layout="long", order_by="created_at" if export.has("created_at") else None)
-    if not are_one_per_person(exports, list(map(_people, exports)), unit):
+    if not exports.are_one_per_person:
         return Preset(roles, options)
     people = _people(export)
     if export.values(coder) > people:  # a model's predictions are not this person's
@@ -184,4 +216,4 @@ def _shared_data(exports: Sequence[Export]) -> str | None:
     return best if max(n_shared[best], n_shared_ids) > n_repeated([own - {("", "")} for own in pairs]) else None
 
 
-TOOL = Tool("Label Studio", wrote, preset, tidied, table_of, ('"annotation_id"', '"completed_by"'))
+TOOL = Tool("Label Studio", wrote, preset, tidied, table_of, ('"annotation_id"', '"completed_by"'), compared)

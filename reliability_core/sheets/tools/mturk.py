@@ -3,7 +3,6 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from reliability_core.data.wording import counted
 from reliability_core.sheets.formats.records import flattened
 from reliability_core.sheets.formats.table import Column, cell_text
 from reliability_core.sheets.options import ReadOptions
-from reliability_core.sheets.tools.export import SEVERAL, Export, Preset, Tool, context, whether_rows_count
+from reliability_core.sheets.tools.export import SEVERAL, Export, Exports, Preset, Tool, context, whether_rows_count
 
 ANSWER = re.compile(r"(?i)answer[._ ]")
 WHOLE_FORM, STATUS = "Answer.taskAnswers", "AssignmentStatus"
@@ -61,7 +60,7 @@ def tidied(export: Export) -> Export:
     return export.with_cells(_radio_groups(export)).splitting(list(changed))
 
 
-def preset(export: Export, exports: Sequence[Export], stated: ReadOptions) -> Preset:
+def preset(export: Export, exports: Exports, stated: ReadOptions) -> Preset:
     statuses = export.cells(STATUS).used_texts() if export.has(STATUS) else {}
     if "Rejected" in statuses and STATUS not in stated.where:
         others = ["Approved", "Submitted", ""]

@@ -13,6 +13,7 @@ from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.tools.export import (
     SEVERAL,
     Export,
+    Exports,
     Preset,
     Record,
     Tool,
@@ -75,36 +76,48 @@ def _unit_and_item(exports: Sequence[Export]) -> dict[str, str]:
     for export in (each for each in exports if each.has("_task_hash") and not each.has("accept")):
         if _n_different(export, "_task_hash") > _n_different(export, "_input_hash", *item):
             return {"_task_hash": "id"}
-    has_own_ids = all(
-        export.has("id")
-        and not export.is_empty("id").any()
-        and _n_different(export, "id")
-        == _n_different(export, "_input_hash")
-        == _n_different(export, "id", "_input_hash")
-        for export in exports
+    unit = "id" if all(map(_has_own_ids, exports)) else "_input_hash"
+    return {unit: "id", **item}
+
+
+def _has_own_ids(export: Export) -> bool:
+    """Each text has one id, and each id one text."""
+    if not export.has("id") or export.is_empty("id").any():
+        return False
+    return (
+        _n_different(export, "id") == _n_different(export, "_input_hash") == _n_different(export, "id", "_input_hash")
     )
-    return {"id" if has_own_ids else "_input_hash": "id", **item}
 
 
 def _coder_column(export: Export) -> str | None:
     return next((name for name in ("_annotator_id", "_session_id") if export.has(name) and export.values(name)), None)
 
 
-def preset(export: Export, exports: Sequence[Export], stated: ReadOptions) -> Preset:
+def _people(export: Export) -> set[str]:
+    column = _coder_column(export)
+    return export.values(column) if column else set()
+
+
+def compared(exports: Sequence[Export]) -> Exports:
+    keys = _unit_and_item(exports)
+    unit = next(iter(keys))
+    return Exports(exports, keys, are_one_per_person(exports, list(map(_people, exports)), unit))
+
+
+def preset(export: Export, exports: Exports, stated: ReadOptions) -> Preset:
     if export.has("accept") and "answer" not in stated.where:
         answers = export.cells("answer").take(~export.cells("accept").missing_texts[export.cells("accept").codes])
         if n_rejected := answers.used_texts().get("reject"):
             kept = {"Count what was chosen": ["accept", "ignore", "reject"], "Leave them out": ["accept", "ignore"]}
             what = f"{counted(n_rejected, 'rejected example')} with an option chosen"
             raise whether_rows_count(export, exports, what, "answer", kept)
-    keys = _unit_and_item(exports)
-    roles = context(export.names) | keys | {"accept" if export.has("accept") else "answer": "rating"}
+    rated = "accept" if export.has("accept") else "answer"
+    roles = context(export.names) | dict(exports.keys) | {rated: "rating"}
     coder = _coder_column(export)
-    names = [each.values(own) if (own := _coder_column(each)) else set() for each in exports]
-    is_unnamed = coder is not None and len(exports) > 1 and all(map(UNNAMED_SESSION.search, export.values(coder)))
-    if coder is None or is_unnamed or are_one_per_person(exports, names, next(iter(keys))):
+    is_unnamed = len(exports.files) > 1 and all(map(UNNAMED_SESSION.search, _people(export)))
+    if coder is None or is_unnamed or exports.are_one_per_person:
         return Preset(roles, ReadOptions(layout="sheets"))
     return Preset(roles | {coder: "coder"}, ReadOptions(layout="long"))
 
 
-TOOL = Tool("Prodigy", wrote, preset, table_of=table_of, json_keys=('"_input_hash"', '"_task_hash"'))
+TOOL = Tool("Prodigy", wrote, preset, table_of=table_of, json_keys=('"_input_hash"', '"_task_hash"'), compared=compared)

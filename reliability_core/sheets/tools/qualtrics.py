@@ -1,11 +1,10 @@
 """Qualtrics: a row for each response, below one or two further rows of header."""
 
 import re
-from collections.abc import Sequence
 
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.propose.vocabulary import CODER_COLUMN, MAYBE_CODER_COLUMN, words
-from reliability_core.sheets.tools.export import Export, Preset, Tool, context
+from reliability_core.sheets.tools.export import Export, Exports, Preset, Tool, context
 
 OWN = re.compile(
     r"(start|end|recorded) ?date|status|ip ?address|progress|duration.*|finished|response ?id|recipient.+|"
@@ -20,7 +19,7 @@ def wrote(export: Export) -> bool:
     return export.has("StartDate", "EndDate", "ResponseId")
 
 
-def preset(export: Export, exports: Sequence[Export], stated: ReadOptions) -> Preset:
+def preset(export: Export, exports: Exports, stated: ReadOptions) -> Preset:
     starts = export.cells("StartDate").cells(slice(5))
     n_described = next((place for place, cell in enumerate(starts) if cell[:1].isdigit()), 0)
     options = ReadOptions(first_row=export.n_above + n_described + 1)

@@ -1,12 +1,11 @@
 """Rayyan: the decisions inside the notes of each article, and the log of every change."""
 
 import re
-from collections.abc import Sequence
 
 from reliability_core.data.errors import InputError
 from reliability_core.sheets.formats.table import Column
 from reliability_core.sheets.options import ReadOptions
-from reliability_core.sheets.tools.export import Export, Preset, Tool, context
+from reliability_core.sheets.tools.export import Export, Exports, Preset, Tool, context
 
 MARK = "RAYYAN-INCLUSION:"
 DECISION = r'"((?:[^"\\]|\\.)*)"\s*=>\s*"([^"]*)"'
@@ -54,7 +53,7 @@ def tidied(export: Export) -> Export:
     return export.with_cells({name: cells.replaced(is_empty_row, "") for name, cells in columns.items()})
 
 
-def preset(export: Export, exports: Sequence[Export], stated: ReadOptions) -> Preset:
+def preset(export: Export, exports: Exports, stated: ReadOptions) -> Preset:
     roles = context(export.names)
     if not _is_log(export):
         roles |= dict.fromkeys(_reviewers(export), "rating") | ({"key": "id"} if export.has("key") else {})

@@ -1,7 +1,7 @@
 """Which tool wrote a table, and what follows from that."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from reliability_core.sheets.formats.records import parse_json, table_of_json
 from reliability_core.sheets.formats.table import Table
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.tools import google_forms, label_studio, mturk, prodigy, qualtrics, rayyan, redcap
-from reliability_core.sheets.tools.export import Export, Preset, Tool
+from reliability_core.sheets.tools.export import Export, Exports, Preset, Tool
 
 LONGEST_TITLE = 6
 TOOLS = {each.TOOL.name: each.TOOL for each in (label_studio, rayyan, prodigy, mturk, qualtrics, redcap, google_forms)}
@@ -65,12 +65,24 @@ def recognised(table: Table) -> Table:
         return replace(tool.tidied(export).table, tool=tool.name, tool_header=export.n_above)
 
 
-def with_preset(table: Table, tables: Collection[Table], stated: ReadOptions) -> Preset:
-    """The stated options, with the tool's for whatever they leave open."""
-    if not table.tool or stated.skip:
-        return Preset(options=stated)
-    exports = [Export(each, each.tool_header) for each in tables if each.tool == table.tool]
-    preset = TOOLS[table.tool].preset(Export(table, table.tool_header), exports, stated)
+def presets_for(tables: Mapping[str, Table], stated: Mapping[str, ReadOptions]) -> dict[str, Preset]:
+    """For each table, the stated options, with its tool's for whatever they leave open."""
+    exports = {name: Export(table, table.tool_header) for name, table in tables.items() if table.tool}
+    presets = {name: Preset(options=stated[name]) for name in tables}
+    by_tool: dict[str, Exports] = {}
+    for name, export in exports.items():
+        if stated[name].skip:
+            continue
+        tool = TOOLS[export.table.tool]
+        if tool.name not in by_tool:
+            by_tool[tool.name] = tool.compared([each for each in exports.values() if each.table.tool == tool.name])
+        preset = tool.preset(export, by_tool[tool.name], stated[name])
+        presets[name] = _giving_way(preset, stated[name], export.table)
+    return presets
+
+
+def _giving_way(preset: Preset, stated: ReadOptions, table: Table) -> Preset:
+    """What the user has stated goes before the tool's preset."""
     layouts = {stated.layout, preset.options.layout} - {None}
     if len(layouts) > 1 and layouts != {"long", "sheets"}:
         return Preset(options=stated)

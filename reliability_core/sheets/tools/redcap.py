@@ -1,7 +1,6 @@
 """REDCap, as raw values or as labels. Each form ends in its status, and a survey begins with its time."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from reliability_core.sheets.formats.table import Column
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.grids import coders_and_items, find_grid
-from reliability_core.sheets.tools.export import Export, Preset, Tool, context
+from reliability_core.sheets.tools.export import Export, Exports, Preset, Tool, context
 
 STATUS = re.compile(r"(?i).+[_ ]complete|complete\?")
 COMPLETE, INCOMPLETE = {"2", "2.0", "Complete"}, {"0", "0.0", "Incomplete"}
@@ -84,7 +83,7 @@ def _form_per_coder(names: list[str]) -> ReadOptions:
     return ReadOptions()
 
 
-def preset(export: Export, exports: Sequence[Export], stated: ReadOptions) -> Preset:
+def preset(export: Export, exports: Exports, stated: ReadOptions) -> Preset:
     roles = context([*_statuses(export), *filter(SURVEY.fullmatch, export.names), INSTRUMENT])
     if export.has(RECORD, PERSON):
         return Preset(roles | {export.names[0]: "context", RECORD: "id", PERSON: "coder"})
