@@ -16,11 +16,16 @@ from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.counts import NO_COUNT
 from reliability_core.sheets.formats.table import Column, Table
 from reliability_core.sheets.options import ReadOptions, for_tables
+from reliability_core.sheets.profile import FEW_ROWS
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.odd_rows import first_data_row, last_data_row, require_one_table
 from reliability_core.sheets.sheet import Sheet, has_repeats
 
-ROWS_SEARCHED, LONGEST_TITLE = 60, 20
+ROWS_SEARCHED = 60
+LONGEST_TITLE = 20  # rows
+ROWS_ABOVE_CROSS_TABLE = 5  # at most; the search for one reads every row below
+LONGEST_ID_NAME = 30  # characters: a longer cell that mentions an id is a title
+SHARED_LABELS = 2 / 3  # of a cross table's labels stand both across and down, as one coder may never have used some
 Row = list[str]
 
 
@@ -29,23 +34,12 @@ def find_rows(table: Table, options: ReadOptions, is_headed: bool = False, may_a
     header: tuple[int, ...] = ()
     if table.header is None and len(filled):
         header = _header(table, filled, options, is_headed)
-    first = max(header, default=0) + 1
-    if table.header is None and len(filled) and not header:
-        rows = table.rows(filled[:ROWS_SEARCHED] - 1)
-        first = int(filled[_first_table_row(rows, filled)])
-    if (
-        header
-        and not options.last_row
-        and _heads_cross_table(table, header[-1], table.rows([header[-1] - 1])[0], filled)
-    ):
-        label = next(filter(None, table.rows([filled[-1] - 1])[0]))
-        last_row = int(filled[-1]) - (label in vocabulary.TOTAL)
-        options = options.but(first_row=options.first_row or first, last_row=last_row)
-    first = options.first_row or (first_data_row(table, filled[filled >= first], may_ask) if header else None) or first
-    last = options.last_row or last_data_row(table, filled[filled >= first], may_ask)
-    last = None if last and last >= filled.max(initial=0) else last
+    first, last = _first_and_last(table, header, filled, options, may_ask)
+    if last and last >= filled.max(initial=0):
+        last = None
     if header and may_ask and not is_headed:
-        require_one_table(table, header[-1], filled[(filled >= first) & (filled <= (last or len(table)))])
+        body = filled[(filled >= first) & (filled <= (last or len(table)))]
+        require_one_table(table, header[-1], body)
     return Rows(
         header,
         first,
@@ -55,6 +49,33 @@ def find_rows(table: Table, options: ReadOptions, is_headed: bool = False, may_a
         fill_down=options.fill_down or (),
         where=tuple(options.where.items()),
     )
+
+
+def _first_and_last(
+    table: Table, header: tuple[int, ...], filled: Array, options: ReadOptions, may_ask: bool
+) -> tuple[int, int | None]:
+    """The numbers of the first and the last row of data. ``filled`` has those of all rows that are not empty."""
+    first = options.first_row or _below_titles_and_header(table, header, filled)
+    if header and not options.last_row and _heads_cross_table(table, header[-1], _row(table, header[-1]), filled):
+        last = int(filled[-1])
+        ends_in_totals = next(filter(None, _row(table, last))) in vocabulary.TOTAL
+        return first, last - 1 if ends_in_totals else last
+    if header and not options.first_row:
+        first = first_data_row(table, filled[filled >= first], may_ask) or first
+    return first, options.last_row or last_data_row(table, filled[filled >= first], may_ask)
+
+
+def _below_titles_and_header(table: Table, header: tuple[int, ...], filled: Array) -> int:
+    if header:
+        return max(header) + 1
+    if table.header is not None or not len(filled):
+        return 1
+    rows = table.rows(filled[:ROWS_SEARCHED] - 1)
+    return int(filled[_first_table_row(rows, filled)])
+
+
+def _row(table: Table, number: int) -> Row:
+    return table.rows([number - 1])[0]
 
 
 def looks_crossed(sheet: Sheet) -> bool:
@@ -71,23 +92,35 @@ def _header(table: Table, filled: Array, options: ReadOptions, is_headed: bool) 
     stated = options.header_row
     if stated in (0, (), (0,)):
         return ()
-    for row in (stated,) if isinstance(stated, int) else stated or ():
+    if stated is None:
+        return _guessed_header(table, filled, is_headed)
+    stated_rows = (stated,) if isinstance(stated, int) else stated
+    for row in stated_rows:
         if row not in filled:
             raise InputError(f"“{table.name}”: row {row} is empty, so it is not the header. Choose another.")
     if isinstance(stated, tuple):
         return tuple(sorted(stated))
-    at = int(np.searchsorted(filled, stated or 0))
-    rows = table.rows(filled[: at + ROWS_SEARCHED] - 1)
-    if not stated:
-        for row, cells in zip(filled[:6], rows, strict=False):
-            if not cells[0].isdigit() and _heads_cross_table(table, row, cells, filled):
-                return (int(row),)
-        at = _first_table_row(rows, filled)
-        if not is_headed and _is_data(table, int(filled[at]), rows[at], rows[at + 1 :]):
-            return ()
+    at = int(np.searchsorted(filled, stated))
+    return _with_second_row(table.rows(filled[: at + ROWS_SEARCHED] - 1), filled, at)
+
+
+def _guessed_header(table: Table, filled: Array, is_headed: bool) -> tuple[int, ...]:
+    rows = table.rows(filled[:ROWS_SEARCHED] - 1)
+    for row, cells in zip(filled[: ROWS_ABOVE_CROSS_TABLE + 1], rows, strict=False):
+        if not cells[0].isdigit() and _heads_cross_table(table, row, cells, filled):
+            return (int(row),)
+    at = _first_table_row(rows, filled)
+    if not is_headed and _is_data(table, int(filled[at]), rows[at], rows[at + 1 :]):
+        return ()
+    return _with_second_row(rows, filled, at)
+
+
+def _with_second_row(rows: list[Row], filled: Array, at: int) -> tuple[int, ...]:
+    """The number of the header row ``rows[at]``, with the one below or above it if that is part of the header."""
     if at + 2 < len(rows) and _continues_header(rows[at], rows[at + 1], rows[at + 2 :]):
         return int(filled[at]), int(filled[at + 1])
-    if at and has_repeats(rows[at]) and filled[at - 1] == filled[at] - 1 and _n_cells(rows[at - 1]) > 1:
+    is_under_a_row = at > 0 and filled[at - 1] == filled[at] - 1 and _n_cells(rows[at - 1]) > 1
+    if is_under_a_row and has_repeats(rows[at]):
         return int(filled[at - 1]), int(filled[at])
     return (int(filled[at]),)
 
@@ -101,8 +134,8 @@ def _is_cross_table(header: Row, columns: Sequence[Column], body: Array) -> bool
     is_label = np.array([bool(label) and label not in vocabulary.TOTAL for label in labels])
     down = list(map(label_key, compress(labels, is_label)))
     across = {label_key(name) for name in set(header[left + 1 :]) if name and name not in vocabulary.TOTAL}
-    # One coder may never have used a label.
-    if len(set(down)) < len(down) or len(across.intersection(down)) < max(2, 2 / 3 * max(len(down), len(across))):
+    fewest_shared = max(2, SHARED_LABELS * max(len(down), len(across)))
+    if len(set(down)) < len(down) or len(across.intersection(down)) < fewest_shared:
         return False
     counts = (cell for column in columns[left + 1 :] for cell in column.cells(body[is_label]))
     return all(cell.isdigit() or cell in ("", *NO_COUNT) for cell in counts)
@@ -118,7 +151,7 @@ def _first_table_row(rows: list[Row], numbers_: Array) -> int:
     for at, row in enumerate(rows[:-1][:LONGEST_TITLE]):
         is_caption = row[0].endswith(":") or row[0].startswith(("# ", "sep="))
         is_before_gap = numbers_[at + 1] > numbers_[at] + 1 and _n_cells(rows[at + 1]) > _n_cells(row)
-        names_id = any(cell in vocabulary.ID and len(cell) < 30 and not re.search(r"[\d:]", cell) for cell in row[:3])
+        names_id = any(map(_is_name_of_id, row[:3]))
         if _n_cells(row) < min(2, n_used) or is_caption or is_before_gap:
             continue
         if names_id and not (_n_cells(row) == 2 and _stands_above_names(rows[at:])):
@@ -129,6 +162,10 @@ def _first_table_row(rows: list[Row], numbers_: Array) -> int:
                 at -= 1
             return at
     return 0
+
+
+def _is_name_of_id(cell: str) -> bool:
+    return cell in vocabulary.ID and len(cell) < LONGEST_ID_NAME and not re.search(r"[\d:]", cell)
 
 
 def _stands_above_names(rows: list[Row]) -> bool:
@@ -158,7 +195,7 @@ def _is_data(table: Table, number: int, row: Row, below: list[Row]) -> bool:
         return False
     cells = [cell for cell in row if cell]
     under = list({cell for other in below for cell in other if cell not in MISSING})
-    if len(below) >= 8 and np.isfinite(numbers(cells)).all() and np.isnan(numbers(under)).all():
+    if len(below) >= FEW_ROWS and np.isfinite(numbers(cells)).all() and np.isnan(numbers(under)).all():
         return False  # numbered coders above labels in words
     is_numbered = cells in ([str(n + start) for n in range(len(cells))] for start in (0, 1))
     is_lettered = len(cells) > 1 and cells == list(ascii_uppercase[: len(cells)])

@@ -91,6 +91,9 @@ class Proposer:
         unseen.ask_about_hidden_worksheets(self.members.values())
         tables.ask_about_versions(list(self.members.values()))
         tables.ask_about_worksheets(list(self.members.values()), self.options)
+        self._require_stated_columns()
+
+    def _require_stated_columns(self) -> None:
         stated = [*self.options.roles, *self.options.coder_of, *self.options.item_of, *self.options.unit_of]
         for name in stated if self.members else ():
             if not any(member.sheet.find(name) for member in self.members.values()):
@@ -105,70 +108,70 @@ class Proposer:
 
     def _sheet(self, table: Table) -> Sheet | None:
         """The table's rows and columns, if it may hold ratings."""
-        options, is_alone = self.own_options[table.name], len(self.tables) == 1
-        is_passed_over = tables.is_passed_over(table, options, self.tables.values())
-        self._revise([TableReading(table.name, "nothing", left_out=Reason.STATED if is_passed_over else None)])
-        is_guide = table.title in vocabulary.GUIDE and not is_alone and not tables.is_chosen(table, options)
-        is_named_aside = is_guide or (table.title in vocabulary.CODEBOOK and options.skip is None)
-        if is_named_aside and not is_passed_over and options.layout != "codebook":
-            tables.ask_about_lookalike(table, self.tables.values())
-        if is_passed_over or is_guide:
+        options = self.own_options[table.name]
+        if self._is_passed_over(table, options):
             return None
         if table.nested and options.records is None:
-            choices = [
-                Choice(f"Each entry of “{field}” is a row", for_tables([table.name], {"records": field}))
-                for field in table.nested
-            ]
-            choices.append(Choice("Each record is one row", for_tables([table.name], {"records": ""})))
-            raise Question(f"The records of “{table.name}” hold lists. Where are the ratings?", choices, table.name)
-        is_book = options.layout == "codebook" or (
-            not is_alone and table.title in vocabulary.CODEBOOK and options.skip is None
+            raise _records_question(table)
+        is_codebook = options.layout == "codebook" or (
+            self._may_be_codebook(options) and table.title in vocabulary.CODEBOOK
         )
-        is_headed = (
-            is_book or options.layout == "crosstab" or (options.layout == "counts" and options.header_row is None)
-        )
-        is_stated = table.in_memory and bool(options.coders)
-        sheet = cut(
-            table, find_rows(table, options, is_headed, may_ask=not is_book and not is_stated and not table.tool)
-        )
-        self._revise(
-            [TableReading(table.name, "nothing", rows=sheet.layout, columns=tuple(map(ColumnReading, sheet.columns)))]
-        )
-        if not len(sheet.rows) and (options.where or options.first_row or options.last_row):
-            raise InputError(f"No row of “{table.name}” is left by its filter, first row and last row. Widen them.")
+        sheet = _cut_out(table, options, is_codebook)
+        columns = tuple(map(ColumnReading, sheet.columns))
+        self._revise([TableReading(table.name, "nothing", rows=sheet.layout, columns=columns)])
         if not len(sheet.rows):
+            if options.where or options.first_row or options.last_row:
+                raise InputError(f"No row of “{table.name}” is left by its filter, first row and last row. Widen them.")
             return None
-        if not is_book and not table.is_hidden and table.title not in vocabulary.ASIDE:
+        if not is_codebook and not table.is_hidden and table.title not in vocabulary.ASIDE:
             unseen.ask_about_formulas(sheet, options)
-        if is_book or (not is_alone and options.skip is None and own_formats.is_codebook(sheet)):
+        if is_codebook or (self._may_be_codebook(options) and own_formats.is_codebook(sheet)):
             self._revise([own_formats.codebook_reading(sheet)])
             return None
-        lacks_id = options.id_col and not any(map(sheet.find, options.id_col))
-        if table.worksheet and lacks_id and options.id_col == self.options.id_col:
+        if self._lacks_the_stated_id(sheet, options):
             self._revise([self.draft[table.name].but(left_out=Reason.NO_ID_COLUMN)])
             return None
         return sheet
 
+    def _is_passed_over(self, table: Table, options: ReadOptions) -> bool:
+        """The user has left it out, or it is named like instructions. Asks if such a name may mislead."""
+        is_left_out = tables.is_passed_over(table, options, self.tables.values())
+        self._revise([TableReading(table.name, "nothing", left_out=Reason.STATED if is_left_out else None)])
+        if is_left_out:
+            return True
+        is_guide = table.title in vocabulary.GUIDE and len(self.tables) > 1 and not tables.is_chosen(table, options)
+        is_named_codebook = table.title in vocabulary.CODEBOOK and options.skip is None
+        if (is_guide or is_named_codebook) and options.layout != "codebook":
+            tables.ask_about_lookalike(table, self.tables.values())
+        return is_guide
+
+    def _may_be_codebook(self, options: ReadOptions) -> bool:
+        """A lone table, or one that the user has said to read, holds ratings."""
+        return len(self.tables) > 1 and options.skip is None
+
+    def _lacks_the_stated_id(self, sheet: Sheet, options: ReadOptions) -> bool:
+        """A worksheet without the id column that was named for the whole study."""
+        if not sheet.table.worksheet or not options.id_col or options.id_col != self.options.id_col:
+            return False
+        return not any(map(sheet.find, options.id_col))
+
     def _settle_shapes(self) -> None:
-        references = [reading for member in self.members.values() if (reading := own_formats.reference_reading(member))]
+        references = list(filter(None, map(own_formats.reference_reading, self.members.values())))
         self._revise(references)
-        groups = tables.groups_of_alike(
-            [each for name, each in self.members.items() if self.draft[name].use == "nothing"]
-        )
-        is_alone = len(groups) == 1 and not references
-        pools = [SheetPool(group, is_alone) for group in groups]
+        unread = [member for name, member in self.members.items() if self.draft[name].use == "nothing"]
+        groups = tables.groups_of_alike(unread)
+        pools = [SheetPool(group, is_alone=len(groups) == 1 and not references) for group in groups]
         shapes = list(map(settle_shape, pools))
         # Sheets of one coder each find their ids together, however their other columns are headed.
-        owned: dict[object, list[tuple[SheetPool, Shape]]] = defaultdict(list)
+        together: dict[object, list[tuple[SheetPool, Shape]]] = defaultdict(list)
         for pool, shape in zip(pools, shapes, strict=True):
-            has_items_in_rows = "item" in map(vocabulary.words, pool.headers) or bool(pool.with_role("item"))
-            owned[has_items_in_rows if shape.layout == "sheets" else pool].append((pool, shape))
-        for alike in owned.values():
+            key = _has_items_in_rows(pool) if shape.layout == "sheets" else pool
+            together[key].append((pool, shape))
+        for alike in together.values():
             pool, shape = alike[0]
             if len(alike) > 1:
-                pool = SheetPool(
-                    [member for each, _ in alike for member in each.members], len(owned) == 1 and not references
-                )
+                members = [member for each, _ in alike for member in each.members]
+                pool = SheetPool(members, is_alone=len(together) == 1 and not references)
             self._revise(table_readings(pool, roles_for(pool, shape), shape.layout))
 
     def _gather(self) -> Gathered:
@@ -184,3 +187,23 @@ class Proposer:
                 if other.layout == reading.layout and other.named(Role.ID) == reading.named(Role.ID)
             ]
             raise repeats_question(repeats, reading, alike) from None
+
+
+def _records_question(table: Table) -> Question:
+    choices = [
+        Choice(f"Each entry of “{field}” is a row", for_tables([table.name], {"records": field}))
+        for field in table.nested
+    ]
+    choices.append(Choice("Each record is one row", for_tables([table.name], {"records": ""})))
+    return Question(f"The records of “{table.name}” hold lists. Where are the ratings?", choices, table.name)
+
+
+def _cut_out(table: Table, options: ReadOptions, is_codebook: bool) -> Sheet:
+    has_labels_as_header = options.layout == "crosstab" or (options.layout == "counts" and options.header_row is None)
+    is_stated = table.in_memory and bool(options.coders)
+    may_ask = not (is_codebook or is_stated or table.tool)
+    return cut(table, find_rows(table, options, is_headed=is_codebook or has_labels_as_header, may_ask=may_ask))
+
+
+def _has_items_in_rows(pool: SheetPool) -> bool:
+    return "item" in map(vocabulary.words, pool.headers) or bool(pool.with_role("item"))
