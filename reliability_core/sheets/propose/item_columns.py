@@ -25,6 +25,9 @@ MEANINGS = {ITEM: "coded, so an item", CONTEXT: "not coded, so context", REFEREN
 FEWEST_EXPECTED = 3  # disagreements: where fewer are to be expected, none is no surprise
 MOST_LABELS = 12  # coders do not agree without fail on more
 MOST_COMPARED = 30
+MOSTLY = 0.5  # of the second ratings: coders differ less often than this on what they both coded
+LAST_COLUMNS = 3  # where a total would stand
+FEWEST_TOTALS = 4  # a column with fewer different numbers is no sum of several items
 SheetsByName = Mapping[str, PooledSheet]
 Changes = dict[tuple[str, str], ColumnReading]  # by table and header
 
@@ -34,7 +37,8 @@ class PossibleItem:
 
     def __init__(self, name: str, runs: list[Run], members: SheetsByName) -> None:
         self.name, self.runs = name, runs
-        self.table, self.member = runs[0].table, members[runs[0].table.name]
+        self.table = runs[0].table
+        self.member = members[self.table.name]
         self.place = self.member.sheet.places.get(runs[0].header, 0)
         self.is_paired = self.table.layout in ("coder_item", "item_coder")
         self.is_from_rows = any(run.table.named(Role.ITEM) or run.table.expansion for run in runs)
@@ -59,7 +63,8 @@ class PossibleItem:
     def _compare(self, groups: list[Array]) -> tuple[int, int]:
         """The number of ratings that are not the first of their group, and of those that differ from another."""
         are_ticks = self.profile.is_yes_no and not self.profile.labels["0"]
-        group, label = np.concatenate(groups), np.concatenate(level_codes(self.runs, blank_is_label=are_ticks))
+        group = np.concatenate(groups)
+        label = np.concatenate(level_codes(self.runs, blank_is_label=are_ticks))
         if label.min(initial=0) < 0:
             group, label = group[label >= 0], label[label >= 0]
         one = np.full(group.max(initial=0) + 1, -1, label.dtype)
@@ -82,7 +87,7 @@ class PossibleItem:
         return self.within_units[0] * (shares @ (1 - shares))
 
     @property
-    def is_signature(self) -> bool:
+    def is_fixed_by_coder(self) -> bool:
         """It only tells the coders apart, as their initials or their degree do."""
         if not self.differs or not 1 < self.profile.n_distinct <= len(self.coders):
             return False
@@ -99,7 +104,7 @@ class PossibleItem:
     @cached_property
     def is_total(self) -> bool:
         """It is the sum or the mean of the items before it."""
-        if not self.profile.is_numeric or self.profile.n_distinct < 4 or len(self._before) < 2:
+        if not self.profile.is_numeric or self.profile.n_distinct < FEWEST_TOTALS or len(self._before) < 2:
             return False
         pool = self.member.alone
         runs = (self._before[start:] for start in range(min(len(self._before) - 1, 3)))
@@ -109,9 +114,8 @@ class PossibleItem:
     def may_be_derived(self) -> bool:
         """It is named like a total or a check of the coding, or follows a total, as a grade does."""
         is_named = self.name in vocabulary.ADDS_UP or self.name in vocabulary.CHECK
-        return (is_named and len(self.profile.texts) > 1) or any(
-            name in vocabulary.ADDS_UP for name in self._before[-1:]
-        )
+        follows_a_total = bool(self._before) and self._before[-1] in vocabulary.ADDS_UP
+        return (is_named and len(self.profile.texts) > 1) or follows_a_total
 
     @cached_property
     def names_people(self) -> bool:
@@ -137,44 +141,57 @@ class PossibleItem:
 
 
 def settle_items(gathered: Gathered, members: SheetsByName) -> Changes:
-    candidates = [PossibleItem(name, runs, members) for name, runs in gathered.by_item.items()]
+    items = [PossibleItem(name, runs, members) for name, runs in gathered.by_item.items()]
     context = ContextColumns(gathered, members)
     if overlooked := context.doubts():
         raise ask_together(list(overlooked), MEANINGS, {doubt.name: own for doubt, own in overlooked.items()})
     listed = _in_codebooks(gathered)
-    doubtful = [each for each in candidates if not each.is_certain and each.profile.n_filled]
+    doubtful = [each for each in items if not each.is_certain and each.profile.n_filled]
     doubtful = [each for each in doubtful if name_key(each.name) not in listed]
-    if len(candidates) == 1 or not doubtful:
+    if len(items) == 1 or not doubtful:
         return {}
-    suspect = [each for each in doubtful if each.describes_work or each.is_signature or each.may_be_derived]
-    suspect += [each for each in doubtful[2:][-3:] if each.is_total]
-    plain = [each for each in candidates if each.profile.n_filled and each not in suspect] or doubtful[:1]
-    # The items that the others are held against.
-    coded = [each for each in plain if each.differs > SLIPS] or [each for each in plain if each.differs] or plain
-    changes: Changes = {}
-    doubts = []
-    for each in doubtful:
-        same_scale = (
-            [other for other in coded[:MOST_COMPARED] if each.shares_a_scale(other)] if each not in coded else []
-        )
-        if each not in plain:
-            verdict = _verdict_on_suspect(each, same_scale, coded)
-        elif each.differs > SLIPS and _is_lone_measurement(each, coded):
-            verdict = Doubt(each.name, "holds many different numbers, unlike the other items", (CONTEXT, ITEM))
-        elif each.differs > SLIPS or len(plain) == 1:
-            verdict = ITEM
-        else:
-            verdict = _verdict_on_copied(each, [other for other in coded if other is not each], context)
-        if isinstance(verdict, Doubt):
-            doubts.append(verdict)
-        elif verdict == REFERENCE:
-            changes |= each.changed(rating("", coder=each.name, item=same_scale[0].name, is_reference=True))
-        elif verdict != ITEM:
-            changes |= each.changed(ColumnReading("", left_out=verdict if isinstance(verdict, Reason) else None))
-    if doubts:
+    plain = _plain_items(items, doubtful)
+    coded = _surely_coded(plain)
+    verdicts = {each: _verdict(each, plain, coded, context) for each in doubtful}
+    if doubts := [verdict for verdict in verdicts.values() if isinstance(verdict, Doubt)]:
         headers = {each.name: [run.header for run in each.runs] for each in doubtful}
         raise ask_together(doubts, MEANINGS, headers, gathered.by_item[doubts[0].name][0].table.name)
+    changes: Changes = {}
+    for each, verdict in verdicts.items():
+        if verdict == REFERENCE:
+            item = _on_its_scale(each, coded)[0]
+            changes |= each.changed(rating("", coder=each.name, item=item.name, is_reference=True))
+        elif verdict != ITEM:
+            changes |= each.changed(ColumnReading("", left_out=verdict if isinstance(verdict, Reason) else None))
     return changes
+
+
+def _plain_items(items: list[PossibleItem], doubtful: list[PossibleItem]) -> list[PossibleItem]:
+    """Those whose name and pattern do not speak against them. At least one is left."""
+    unlikely = [each for each in doubtful if each.describes_work or each.is_fixed_by_coder or each.may_be_derived]
+    unlikely += [each for each in doubtful[2:][-LAST_COLUMNS:] if each.is_total]
+    return [each for each in items if each.profile.n_filled and each not in unlikely] or doubtful[:1]
+
+
+def _surely_coded(plain: list[PossibleItem]) -> list[PossibleItem]:
+    """The items that the others are held against: if possible, those on which coders differ by more than slips."""
+    return [each for each in plain if each.differs > SLIPS] or [each for each in plain if each.differs] or plain
+
+
+def _on_its_scale(each: PossibleItem, coded: Sequence[PossibleItem]) -> list[PossibleItem]:
+    return [other for other in coded[:MOST_COMPARED] if each.shares_a_scale(other)]
+
+
+def _verdict(
+    each: PossibleItem, plain: list[PossibleItem], coded: list[PossibleItem], context: ContextColumns
+) -> str | Reason | Doubt:
+    if each not in plain:
+        return _verdict_on_unlikely(each, coded)
+    if each.differs > SLIPS and _is_lone_measurement(each, coded):
+        return Doubt(each.name, "holds many different numbers, unlike the other items", (CONTEXT, ITEM))
+    if each.differs > SLIPS or len(plain) == 1:
+        return ITEM
+    return _verdict_on_copied(each, [other for other in coded if other is not each], context)
 
 
 def _in_codebooks(gathered: Gathered) -> set[str]:
@@ -190,16 +207,15 @@ def _is_lone_measurement(each: PossibleItem, coded: Sequence[PossibleItem]) -> b
     return is_measured and bool(others) and all(other.profile.n_distinct <= MOST_LABELS for other in others)
 
 
-def _verdict_on_suspect(
-    each: PossibleItem, same_scale: Sequence[PossibleItem], coded: Sequence[PossibleItem]
-) -> str | Reason | Doubt:
+def _verdict_on_unlikely(each: PossibleItem, coded: Sequence[PossibleItem]) -> str | Reason | Doubt:
     """Its name or its pattern says that it is about the coder or the work. Many a theme is named so too."""
-    if each.is_signature and each.profile.is_yes_no and not each.describes_work:
+    same_scale = _on_its_scale(each, coded)
+    if each.is_fixed_by_coder and each.profile.is_yes_no and not each.describes_work:
         return Doubt(each.name, "has one value for each coder", (CONTEXT, ITEM))
-    if each.is_signature and (each.describes_work or not same_scale):
+    if each.is_fixed_by_coder and (each.describes_work or not same_scale):
         return CONTEXT
     if each.is_paired and each.name in vocabulary.ANY_CODER and not all(map(vocabulary.is_person, each.profile.texts)):
-        answers = (CONTEXT, ITEM) if each.differs > 0.5 else (ITEM, CONTEXT)
+        answers = (CONTEXT, ITEM) if each.differs > MOSTLY else (ITEM, CONTEXT)
         return Doubt(each.name, "may say who rated, or hold their ratings", answers)
     if each.is_total:
         return Reason.CALCULATED
@@ -212,7 +228,7 @@ def _verdict_on_suspect(
     is_about_an_item = any(vocabulary.extends(each.name, other.name) for other in coded[:MOST_COMPARED])
     is_plain = each.names_people or each.name in vocabulary.NOTES or each.name in vocabulary.ONLY_ABOUT_THE_CODING
     if each.differs and not is_plain and not is_about_an_item:
-        answers = (CONTEXT, ITEM) if each.profile.is_numeric or each.differs > 0.5 else (ITEM, CONTEXT)
+        answers = (CONTEXT, ITEM) if each.profile.is_numeric or each.differs > MOSTLY else (ITEM, CONTEXT)
         return Doubt(each.name, "may have been coded, or may be about the work of coding", answers)
     is_no_label = each.names_people or each.name in vocabulary.NOTES or not each.differs
     return CONTEXT if is_no_label and not each.profile.is_numeric else Reason.ABOUT_THE_CODING
@@ -222,8 +238,8 @@ def _verdict_on_copied(
     each: PossibleItem, coded: Sequence[PossibleItem], context: ContextColumns
 ) -> str | Reason | Doubt:
     """The coders never differ on it, or hardly. That is one sign of context, but perfect agreement gives it too."""
-    same_scale = [other for other in coded[:MOST_COMPARED] if each.shares_a_scale(other)]
-    has_varied_kin = any(other.differs for other in same_scale)
+    same_scale = _on_its_scale(each, coded)
+    others_differ = any(other.differs for other in same_scale)
     is_final = each.name in vocabulary.GOLD or each.name in vocabulary.ONLY_SETTLED
     if is_final and len(same_scale) == 1 and same_scale[0].differs > SLIPS and not each.differs:
         return REFERENCE
@@ -231,17 +247,20 @@ def _verdict_on_copied(
     is_early = each.place < min(places)
     if _has_another_sign(each, min(places), bool(same_scale), context):
         return Reason.SAME_FOR_ALL if same_scale else CONTEXT
-    if each.differs or (same_scale and not has_varied_kin) or not coded:
+    if each.differs or (same_scale and not others_differ) or not coded:
         return ITEM
-    if same_scale:
-        rate = np.mean([other.within_units[1] / max(other.n_differing_by_chance, 1) for other in same_scale])
-        is_expected = each.n_differing_by_chance * rate < (1 if is_early else FEWEST_EXPECTED)
-        if each.is_paired or is_expected:
-            return ITEM
+    if same_scale and (each.is_paired or _may_agree_by_luck(each, same_scale, is_early)):
+        return ITEM
     is_named_otherwise = each.name in vocabulary.LABEL_WORD or (_is_fact(each) and not each.profile.is_yes_no)
     is_unlike_an_item = is_named_otherwise or (is_early if each.profile.is_yes_no else not same_scale)
     answers = (CONTEXT, ITEM) if is_unlike_an_item else (ITEM, CONTEXT)
     return Doubt(each.name, "is the same for every coder", (*answers, REFERENCE) if len(same_scale) == 1 else answers)
+
+
+def _may_agree_by_luck(each: PossibleItem, same_scale: Sequence[PossibleItem], is_early: bool) -> bool:
+    """At the rate of like items, hardly a disagreement is to be expected. Left of the items, the bar is higher."""
+    rate = np.mean([other.within_units[1] / max(other.n_differing_by_chance, 1) for other in same_scale])
+    return bool(each.n_differing_by_chance * rate < (1 if is_early else FEWEST_EXPECTED))
 
 
 def _is_fact(each: PossibleItem) -> bool:

@@ -10,56 +10,86 @@ from reliability_core.sheets.options import by_name
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.item_columns import Changes, PossibleItem, SheetsByName
 
+ALIKE = 0.5  # the likeness above which two names may be spellings of one
+GENERIC_LIKENESS = 0.6  # a name such as “code” fits any item, though less well than a close spelling
+MOST_IN_CAPTION = 4
+
 
 def match_items(gathered: Gathered, members: SheetsByName) -> Changes:
     """Two items are one if their names allow it, and their coders have nothing else on the labels that they share."""
     if len(gathered.by_item) == 1 or len({run.table.name for run in gathered.runs}) == 1:
         return {}
     items = [PossibleItem(name, runs, members) for name, runs in gathered.by_item.items()]
-    # The name that stays is one from the rows, then any that the sheets gave, then that of the most coders.
-    items.sort(
-        key=lambda each: (not each.is_from_rows, each.name == NO_ITEM_NAME and each.is_certain, -len(each.coders))
-    )
+    items.sort(key=_precedence)
     changes: Changes = {}
+    merged: list[PossibleItem] = []
     doubtful: dict[PossibleItem, PossibleItem] = {}
     for each in reversed(items.copy()):
-        apart = [other for other in items[: items.index(each)] if other.coders.isdisjoint(each.coders)]
-        partners = [other for other in apart if len(items) == 2 or each.shares_a_scale(other) or _is_empty(each, other)]
+        partners = _possible_partners(each, items)
         if not partners or each.is_from_rows or _has_stated_name(each, members):
             continue
-        siblings = [other for other in items if other is not each and not other.coders.isdisjoint(each.coders)]
-        # Several partners that no coder has two of are one item themselves.
-        are_one = sum(len(other.coders) for other in partners) == len(
-            set().union(*(other.coders for other in partners))
-        )
-        if (
-            are_one
-            and _may_be_one_name(each, partners[0])
-            and not any(len(other.coders) > 1 or each.shares_a_scale(other) for other in siblings)
-        ):
-            partners[0].runs = partners[0].runs + each.runs
-            partners[0].coders |= each.coders
-            changes |= _renamed(each, partners[0].name)
+        if _is_plainly_the_same(each, partners, items):
+            changes |= _merge(each, into=partners[0])
             items.remove(each)
+            merged.append(each)
         else:
             free = [other for other in partners if other not in doubtful.values()] or partners
-            doubtful[each] = max(free, key=lambda other: _likeness(each, other))
+            doubtful[each] = max(free, key=lambda other: (_likeness(each, other), -abs(each.place - other.place)))
     if doubtful:
         raise _question(doubtful)
-    if any(len(each.coders) > 1 for each in items):
-        for each in (each for each in items if len(each.coders) == 1 and not each.is_certain):
-            changes |= each.changed(ColumnReading("", left_out=Reason.ONE_CODER))
+    for each in _of_one_coder(items):
+        changes |= each.changed(ColumnReading("", left_out=Reason.ONE_CODER))
     return changes
 
 
+def _precedence(item: PossibleItem) -> tuple[bool, bool, int]:
+    """The name that stays is one from the rows, then any that the sheets gave, then that of the most coders."""
+    has_no_name = item.name == NO_ITEM_NAME and item.is_certain
+    return not item.is_from_rows, has_no_name, -len(item.coders)
+
+
+def _possible_partners(each: PossibleItem, items: list[PossibleItem]) -> list[PossibleItem]:
+    """The items before it that have other coders, and labels that fit."""
+    apart = [other for other in items[: items.index(each)] if other.coders.isdisjoint(each.coders)]
+    if len(items) == 2:
+        return apart
+    return [other for other in apart if each.shares_a_scale(other) or _is_empty(each, other)]
+
+
+def _is_plainly_the_same(each: PossibleItem, partners: list[PossibleItem], items: list[PossibleItem]) -> bool:
+    # Several partners that no coder has two of are one item themselves.
+    coders = [coder for other in partners for coder in other.coders]
+    if len(set(coders)) < len(coders) or not _may_be_one_name(each, partners[0]):
+        return False
+    of_same_coders = [other for other in items if other is not each and not other.coders.isdisjoint(each.coders)]
+    return not any(len(other.coders) > 1 or each.shares_a_scale(other) for other in of_same_coders)
+
+
+def _merge(each: PossibleItem, into: PossibleItem) -> Changes:
+    into.runs = into.runs + each.runs
+    into.coders |= each.coders
+    return _renamed(each, into.name)
+
+
+def _of_one_coder(items: list[PossibleItem]) -> list[PossibleItem]:
+    """Beside items that can be compared, the columns that only one coder has."""
+    if all(len(each.coders) <= 1 for each in items):
+        return []
+    return [each for each in items if len(each.coders) == 1 and not each.is_certain]
+
+
 def _may_be_one_name(each: PossibleItem, other: PossibleItem) -> bool:
-    """They are alike, or one of them says nothing of what was coded."""
+    return _likeness(each, other) > ALIKE or _says_nothing(each) or _says_nothing(other)
 
-    def is_neutral(item: PossibleItem) -> bool:
-        is_owners = name_key(item.name) == name_key(item.member.owner) or bool(vocabulary.coder_sign(item.name))
-        return is_owners or item.name in vocabulary.LABEL_WORD or not item.member.sheet.headers[item.runs[0].header]
 
-    return _likeness(each, other)[0] > 0.5 or is_neutral(each) or is_neutral(other)
+def _says_nothing(item: PossibleItem) -> bool:
+    """Its name does not say what was coded."""
+    names_a_coder = _is_named_after_its_coder(item) or bool(vocabulary.coder_sign(item.name))
+    return names_a_coder or item.name in vocabulary.LABEL_WORD or not item.member.sheet.headers[item.runs[0].header]
+
+
+def _is_named_after_its_coder(item: PossibleItem) -> bool:
+    return name_key(item.name) == name_key(item.member.owner)
 
 
 def _is_empty(*items: PossibleItem) -> bool:
@@ -71,9 +101,11 @@ def _has_stated_name(each: PossibleItem, members: SheetsByName) -> bool:
     return any(options.item or by_name(options.item_of, header) for options, header in stated)
 
 
-def _likeness(each: PossibleItem, other: PossibleItem) -> tuple[float, int]:
-    is_generic = each.name in vocabulary.LABEL or other.name in vocabulary.LABEL
-    return max(vocabulary.likeness(each.name, other.name), 0.6 * is_generic), -abs(each.place - other.place)
+def _likeness(each: PossibleItem, other: PossibleItem) -> float:
+    likeness = vocabulary.likeness(each.name, other.name)
+    if each.name in vocabulary.LABEL or other.name in vocabulary.LABEL:
+        return max(likeness, GENERIC_LIKENESS)
+    return likeness
 
 
 def _renamed(each: PossibleItem, name: str) -> Changes:
@@ -89,10 +121,10 @@ def _question(doubtful: dict[PossibleItem, PossibleItem]) -> Question:
             for run in each.runs:
                 item_of = tables.setdefault(run.table.name, {"item_of": {}})["item_of"]
                 item_of[run.header] = other.name if each in same else each.name
-        caption = "; ".join(f"“{each.name}” is “{doubtful[each].name}”" for each in same[::-1][:4])
+        caption = "; ".join(f"“{each.name}” is “{doubtful[each].name}”" for each in same[::-1][:MOST_IN_CAPTION])
         return Choice(caption or "They are different items", {"tables": tables})
 
-    alike = tuple(each for each, other in doubtful.items() if _likeness(each, other)[0] > 0.5)
+    alike = tuple(each for each, other in doubtful.items() if _likeness(each, other) > ALIKE)
     choices = list(map(choice, dict.fromkeys([alike, tuple(doubtful), ()])))
     names = dict.fromkeys(item.name for pair in doubtful.items() for item in pair)
     text = f"{quoted(names)} are each in only some of the sheets. Are any of them the same item?"

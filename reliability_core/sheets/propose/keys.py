@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.pool import SHEET, SheetPool
@@ -10,7 +11,8 @@ from reliability_core.sheets.propose.pool import SHEET, SheetPool
 NEARLY_ALL = 0.8  # of the rows: an id that repeats less often than this is an id with slips
 SHARING_KEPT = 0.7  # missing ratings thin out the shared units a little; a rating in the key does so a lot
 MOST_LABELS = 20  # a column with more values may name units, even if they repeat like labels
-MOST_PARTS, MOST_TRIED = 6, 8
+MOST_PARTS = 6  # columns in a key
+MOST_TRIED = 8  # columns tried for each part, so that a wide sheet stays quick
 KEY_NAMES = (vocabulary.ID, vocabulary.UNIT, vocabulary.ITEM_COLUMN, vocabulary.PART_OF_A_UNIT, vocabulary.OCCASION)
 
 
@@ -25,22 +27,32 @@ class KeySearch:
     @cached_property
     def key(self) -> list[str]:
         """Named ids go before other columns. Of each, one that is enough goes before one that needs others."""
-        pool, item = self.pool, self.pool.with_role("item")
-        if pool.option("by_position") or pool.option("id_col") == ():
+        item = self.pool.with_role("item")
+        if self.pool.option("by_position") or self.pool.option("id_col") == ():
             return item
-        if ids := pool.with_role("id"):
-            named = [name for name in self._free if name in vocabulary.ITEM_COLUMN and self.is_unique([*ids, name])]
-            return item + ids if item or self.is_unique(ids) else ids + named[:1]
+        if ids := self.pool.with_role("id"):
+            return self._with_item_column(ids, item)
         named = [name for name in self._free if name in vocabulary.ID]
         named += [name for name in self._free if name in vocabulary.UNIT and self._may_be_id(name)]
-        for starts in (named, self._unnamed_starts(named)):
-            keys = [[*item, name] for name in starts[:MOST_TRIED] if self.is_shared([*item, name])]
-            found = next(filter(self.is_unique, keys), None)
-            found = found or next(filter(self.is_unique, map(self._extended, keys[:2])), None)
-            found = found or next(filter(self._has_few_repeats, keys), None)
-            if found:
-                return found
+        found = self._best_key(item, named) or self._best_key(item, self._unnamed_starts(named))
+        if found:
+            return found
         return item + named[:1] if self.coders else item
+
+    def _with_item_column(self, ids: list[str], item: list[str]) -> list[str]:
+        """Where the stated ids repeat, a column that is named like the item may explain it."""
+        if item or self.is_unique(ids):
+            return item + ids
+        named = [name for name in self._free if name in vocabulary.ITEM_COLUMN and self.is_unique([*ids, name])]
+        return ids + named[:1]
+
+    def _best_key(self, item: list[str], starts: list[str]) -> list[str] | None:
+        """A column that is unique, or else one that is so with further columns, or else one that nearly is."""
+        keys = [[*item, name] for name in starts[:MOST_TRIED] if self.is_shared([*item, name])]
+        unique = filter(self.is_unique, keys)
+        extended = filter(self.is_unique, map(self._extended, keys[:2]))
+        nearly_unique = filter(self._has_few_repeats, keys)
+        return next(chain(unique, extended, nearly_unique), None)
 
     def is_unique(self, key: Sequence[str]) -> bool:
         return self._n_told_apart(key) == self.pool.n_rows
@@ -75,17 +87,20 @@ class KeySearch:
     def _free(self) -> list[str]:
         pool = self.pool
         taken = {*self.coders, *self.ratings, *pool.stated, *pool.probabilities}
-        if not self.ratings:  # something must be left to be the rating
+        if self.coders and not self.ratings:  # something must be left to be the rating
             labelled = [name for name in pool.rating_like if name in vocabulary.LABEL or name in pool.stated]
-            taken.update((labelled or pool.rating_like)[-1:] if self.coders else ())
-        free = []
-        for name in (name for name, headers in pool.headers.items() if all(headers) and name not in taken):
-            profile, is_id = pool.profile(name), name in vocabulary.ID
-            is_note = name in vocabulary.NOTES and not is_id and not profile.is_prose
-            is_filled = profile.n_filled >= pool.n_rows / (2 if is_id else 1) or name in pool.written_once
-            if is_filled and not is_note and name not in vocabulary.CODER_COLUMN:
-                free.append(name)
-        return free
+            taken.update((labelled or pool.rating_like)[-1:])
+        in_every_sheet = [name for name, headers in pool.headers.items() if all(headers)]
+        return [name for name in in_every_sheet if name not in taken and self._may_be_in_a_key(name)]
+
+    def _may_be_in_a_key(self, name: str) -> bool:
+        """It is filled, and is neither a note nor a coder's name. A column named as an id may have gaps."""
+        pool, profile = self.pool, self.pool.profile(name)
+        is_id = name in vocabulary.ID
+        is_note = name in vocabulary.NOTES and not is_id and not profile.is_prose
+        fewest_filled = pool.n_rows / 2 if is_id else pool.n_rows
+        is_filled = profile.n_filled >= fewest_filled or name in pool.written_once
+        return is_filled and not is_note and name not in vocabulary.CODER_COLUMN
 
     def _unnamed_starts(self, named: list[str]) -> list[str]:
         """The first column, and any that look like names. Row numbers come last, as each sheet may have its own."""
