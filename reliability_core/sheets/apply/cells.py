@@ -9,10 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from reliability_core.data.errors import MAX_LABELS, MAX_RATINGS, require_within
-from reliability_core.data.labels import MISSING, as_texts, label_key, natural_key, number
+from reliability_core.data.labels import MISSING, as_texts, item_phrase, label_key, natural_key, number
 from reliability_core.data.ratings import LogEntry
 from reliability_core.data.reading import ItemReading, Reading
-from reliability_core.data.wording import counted
+from reliability_core.data.wording import counted, sentence_case
 from reliability_core.sheets.apply.runs import Run
 from reliability_core.sheets.apply.spelling import where_written
 from reliability_core.sheets.formats.table import Column
@@ -108,10 +108,10 @@ def spread(item: str, runs: list[Run], reading: Reading, log: list[LogEntry]) ->
     is_list = first.table.expansion == "applied"
     if is_list and first.table.name not in reading.uncoded_blanks:
         units, coders = np.unique(coded // n_coders), np.unique(coded % n_coders)
-        require_within(f"“{item}”", len(units) * len(coders) * len(given), MAX_RATINGS, "ratings")
+        require_within(sentence_case(item_phrase(item)), len(units) * len(coders) * len(given), MAX_RATINGS, "ratings")
         coded = (units[:, None] * n_coders + coders).ravel()
         message += " A coder who lists no code for a unit said no to all. Units that nobody lists are unknown."
-    require_within(f"“{item}”", len(coded) * len(given), MAX_RATINGS, "ratings")
+    require_within(sentence_case(item_phrase(item)), len(coded) * len(given), MAX_RATINGS, "ratings")
     log.append(LogEntry(item, message, check=is_list))
     unit, coder = (part.astype(np.int32) for part in np.divmod(coded, n_coders))
     by_label = {}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from reliability_core.data.arrays import Array, is_used
 from reliability_core.data.errors import Choice, Question
-from reliability_core.data.labels import find_label, yes_or_no
+from reliability_core.data.labels import find_label, item_phrase, yes_or_no
 from reliability_core.data.ratings import Item, LogEntry, Probabilities
 from reliability_core.data.reading import Reading
 from reliability_core.data.scale import Scale, build_scale
@@ -112,7 +112,7 @@ def _repeats(item: Item, runs: list[Run]) -> Array:
         cells = [_cell_at(runs, index) for index in rated[keys[rated] == keys[differing[0]]][:2]]
         first, second = (f"“{run.table.name}”, row {run.rows[at]}, column “{run.header}”" for run, at in cells)
         raise Question(
-            f"One coder gives a unit two labels for “{item.name}”: in {first}, and in {second}. Which one counts?",
+            f"One coder gives a unit two labels for {item_phrase(item.name)}: in {first}, and in {second}. Which one counts?",
             [Choice(f"Keep the {end} of each", {"duplicates": end}) for end in ("first", "last")],
             cells[1][0].table.name,
             [cells[1][0].header],

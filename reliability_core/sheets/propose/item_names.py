@@ -1,10 +1,10 @@
 """An item that only some coders have may be another's, under a different name."""
 
 from reliability_core.data.errors import Choice, Question
-from reliability_core.data.labels import NO_ITEM_NAME, name_key
+from reliability_core.data.labels import NO_ITEM_NAME, is_unnamed, name_key
 from reliability_core.data.ledger import Reason
 from reliability_core.data.reading import ColumnReading
-from reliability_core.data.wording import quoted
+from reliability_core.data.wording import listing, quoted, sentence_case
 from reliability_core.sheets.apply.runs import Gathered
 from reliability_core.sheets.options import by_name
 from reliability_core.sheets.propose import vocabulary
@@ -13,6 +13,7 @@ from reliability_core.sheets.propose.item_columns import Changes, PossibleItem, 
 ALIKE = 0.5  # the likeness above which two names may be spellings of one
 GENERIC_LIKENESS = 0.6  # a name such as “code” fits any item, though less well than a close spelling
 MOST_IN_CAPTION = 4
+MOST_IN_QUESTION = 6
 
 
 def match_items(gathered: Gathered, members: SheetsByName) -> Changes:
@@ -39,6 +40,9 @@ def match_items(gathered: Gathered, members: SheetsByName) -> Changes:
         raise _question(doubtful)
     for each in _of_one_coder(items):
         changes |= each.changed(ColumnReading("", left_out=Reason.ONE_CODER))
+        items.remove(each)
+    if merged and len(items) == 1 and _needs_a_name(items[0], members):
+        changes |= _renamed(items[0], _best_name(merged, items[0]))
     return changes
 
 
@@ -78,6 +82,20 @@ def _of_one_coder(items: list[PossibleItem]) -> list[PossibleItem]:
     return [each for each in items if len(each.coders) == 1 and not each.is_certain]
 
 
+def _needs_a_name(item: PossibleItem, members: SheetsByName) -> bool:
+    if item.is_certain or _has_stated_name(item, members):
+        return False
+    return is_unnamed(item.name) or _is_named_after_its_coder(item)
+
+
+def _best_name(merged: list[PossibleItem], item: PossibleItem) -> str:
+    """For a study's only item, the name that any of the sheets gives it."""
+    for each in reversed(merged):
+        if not _says_nothing(each):
+            return each.name
+    return item.name if is_unnamed(item.name) else NO_ITEM_NAME
+
+
 def _may_be_one_name(each: PossibleItem, other: PossibleItem) -> bool:
     return _likeness(each, other) > ALIKE or _says_nothing(each) or _says_nothing(other)
 
@@ -114,6 +132,11 @@ def _renamed(each: PossibleItem, name: str) -> Changes:
     return {key: column.but(item=name) for key, column in columns}
 
 
+def _phrase(name: str) -> str:
+    """Among other items, "the item" would not say which one is meant."""
+    return "the unnamed item" if is_unnamed(name) else quoted([name])
+
+
 def _question(doubtful: dict[PossibleItem, PossibleItem]) -> Question:
     def choice(same: tuple[PossibleItem, ...]) -> Choice:
         tables: dict[str, dict] = {}
@@ -121,12 +144,15 @@ def _question(doubtful: dict[PossibleItem, PossibleItem]) -> Question:
             for run in each.runs:
                 item_of = tables.setdefault(run.table.name, {"item_of": {}})["item_of"]
                 item_of[run.header] = other.name if each in same else each.name
-        caption = "; ".join(f"“{each.name}” is “{doubtful[each].name}”" for each in same[::-1][:MOST_IN_CAPTION])
-        return Choice(caption or "They are different items", {"tables": tables})
+        caption = "; ".join(
+            f"{_phrase(each.name)} is {_phrase(doubtful[each].name)}" for each in same[::-1][:MOST_IN_CAPTION]
+        )
+        return Choice(sentence_case(caption) or "They are different items", {"tables": tables})
 
     alike = tuple(each for each, other in doubtful.items() if _likeness(each, other) > ALIKE)
     choices = list(map(choice, dict.fromkeys([alike, tuple(doubtful), ()])))
     names = dict.fromkeys(item.name for pair in doubtful.items() for item in pair)
-    text = f"{quoted(names)} are each in only some of the sheets. Are any of them the same item?"
+    subject = sentence_case(listing(list(map(_phrase, names)), MOST_IN_QUESTION))
+    text = f"{subject} are each in only some of the sheets. Are any of them the same item?"
     headers = [run.header for each in doubtful for run in each.runs]
     return Question(text, choices, next(iter(doubtful)).table.name, headers)

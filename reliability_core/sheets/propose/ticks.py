@@ -9,7 +9,7 @@ import numpy as np
 
 from reliability_core.data.arrays import Array
 from reliability_core.data.errors import Choice, Question
-from reliability_core.data.labels import label_key, yes_or_no
+from reliability_core.data.labels import item_phrase, label_key, yes_or_no
 from reliability_core.data.reading import Role, Ticks
 from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.runs import Run
@@ -120,7 +120,7 @@ class TickedSheet:
             others = [run for run in all_runs if len(run.unit) and run not in [each.run for each in own]]
             usually_empty = np.median([1 - run.is_filled.mean() for run in others] or [0])
             if counts[BLANK] / counts.sum() > usually_empty + EMPTIER:
-                self._ask(f"“{item}” has only one mark, and many empty cells")
+                self._ask(f"{item_phrase(item)} has only one mark, and many empty cells")
 
     def _ask_if_unfinished(self, coder: int) -> None:
         own = [(each.run.rows[each.run.coder == coder], each.kinds[each.run.coder == coder]) for each in self.marks]
