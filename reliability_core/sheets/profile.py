@@ -14,6 +14,11 @@ from reliability_core.sheets.formats.table import Column
 FEW_ROWS = 8  # below this, the look of a column says next to nothing
 SAMPLED_TEXTS, LISTS_SAMPLED = 400, 60
 MOST = 0.8  # of the cells: a column keeps its kind despite a few stray ones
+# Two columns share a scale if this share of their cells holds labels that both use.
+SHARED_BY_ONE = 0.5  # in either column: the other coder may use more labels
+SHARED_WORDS = 0.2  # in both columns
+SHARED_NUMBERS = 0.25  # in both columns: more than for words, as unrelated columns share small numbers
+WIDER_RANGE = 4  # times: measurements whose ranges differ by more are of different things
 LIST_MARKS = ";|,"
 DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|\d\d?[/.-]\d\d?[/.-]\d{4}|\d\d?/\d\d?/\d\d$|\d\d?:\d\d(:\d\d)?$")
 WITHHELD = re.compile(r"\[(?:\w+ )?(?:removed|redacted|withheld)\]", re.IGNORECASE)  # in place of private text
@@ -150,13 +155,13 @@ def share_a_scale(first: Profile, second: Profile) -> bool:
     shared = first.labels.keys() & second.labels.keys()
     less, more = sorted([share_on(first, shared), share_on(second, shared)])
     if not (first.is_numeric and second.is_numeric):
-        return more >= 0.5 or less >= 0.2
+        return more >= SHARED_BY_ONE or less >= SHARED_WORDS
     is_sparse = min(first.n_filled, second.n_filled) < FEW_ROWS or min(first.n_distinct, second.n_distinct) == 1
-    if less >= 0.25 or (is_sparse and more >= 0.5):
+    if less >= SHARED_NUMBERS or (is_sparse and more >= SHARED_BY_ONE):
         return True
     narrow, wide = sorted(high - low for low, high in (first.span, second.span))
     gap = max(first.span[0], second.span[0]) - min(first.span[1], second.span[1])
-    return gap <= narrow and 0 < wide <= 4 * narrow and min(first.n_distinct, second.n_distinct) > 2
+    return gap <= narrow and 0 < wide <= WIDER_RANGE * narrow and min(first.n_distinct, second.n_distinct) > 2
 
 
 def scale_groups(profiles: dict[str, Profile]) -> list[list[str]]:

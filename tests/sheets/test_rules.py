@@ -288,3 +288,21 @@ def test_layouts_to_ask_for_are_not_read_as_a_column_per_coder(write):
 
 def test_a_spreadsheet_error_is_not_a_label(write):
     assert labels_by(rc.read_ratings(write("a.csv", "id,x,y\n1,a,#REF!\n2,b,#DIV/0!\n3,a,a\n")), "y") == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "item"),
+    [
+        (("tone", "tone"), "tone"),
+        (("label", "tone"), "tone"),
+        (("ana", "tone"), "tone"),
+        (("ana", "ben"), "label"),
+        (("label", "rating"), "label"),
+    ],
+)
+def test_the_only_item_is_named_as_any_sheet_names_it_and_never_after_a_coder(headers, item, write):
+    paths = [
+        write(f"{coder}.csv", f"id,{header}\nd1,good\nd2,bad\nd3,{last}\n")
+        for coder, header, last in zip(("ana", "ben"), headers, ("good", "bad"), strict=True)
+    ]
+    assert list(rc.read_ratings(paths).items) == [item]

@@ -16,6 +16,9 @@ from reliability_core.sheets.apply.codebook import Entry
 from reliability_core.sheets.apply.runs import Run
 from reliability_core.sheets.apply.spelling import spell_labels, where_written
 
+MOST_STRAYS_LOGGED = 20
+DENSE = 16  # cells of units by coders for each rating: up to this, marking them is quicker than sorting
+
 
 def build_item(
     name: str, runs: list[Run], entry: Entry, reading: Reading, coders: list[str], log: list[LogEntry]
@@ -25,7 +28,7 @@ def build_item(
     models = {code for code, coder in enumerate(coders) if coder in reading.models} if reading.models else set()
     spelling = spell_labels(name, rated or runs, models, log)
     scale, codes = _scale(name, spelling.labels, runs, entry, reading)
-    for stray in scale.labels[scale.n_declared :][:20] if scale.n_declared else ():
+    for stray in scale.labels[scale.n_declared :][:MOST_STRAYS_LOGGED] if scale.n_declared else ():
         message = f"“{stray}” ({where_written(runs, stray)}) is not among the listed labels."
         log.append(LogEntry(name, message, check=True))
     recode = np.append(codes, np.int32(-1))
@@ -90,18 +93,25 @@ def _cell_at(runs: list[Run], index: int) -> tuple[Run, int]:
     return run, index
 
 
+def _each_is_another_coder(runs: list[Run]) -> bool:
+    coders = {run.coders[0] for run in runs if run.has_one_coder and run.coders}
+    return len(coders) == len(runs) and all(run.has_distinct_units for run in runs)
+
+
+def _all_differ(keys: Array, n_possible: int) -> bool:
+    if n_possible <= DENSE * len(keys):
+        return bool(np.count_nonzero(is_used(keys, n_possible)) == len(keys))
+    return bool(np.diff(np.sort(keys)).all())
+
+
 def _repeats(item: Item, runs: list[Run]) -> Array:
     """One coder may turn up twice for a unit: in two sheets or columns, or under two spellings."""
     is_repeat = np.zeros(len(item.label), bool)
-    constant = {run.coders[0] for run in runs if run.has_one_coder and run.coders}
-    if not len(is_repeat) or (len(constant) == len(runs) and all(run.has_distinct_units for run in runs)):
+    if not len(is_repeat) or _each_is_another_coder(runs):
         return is_repeat
     n_coders, n_units = int(item.coder.max()) + 1, int(item.unit.max()) + 1
     keys = item.unit.astype(np.int64) * n_coders + item.coder
-    if n_units * n_coders <= 16 * len(keys):
-        if np.count_nonzero(is_used(keys, n_units * n_coders)) == len(keys):
-            return is_repeat
-    elif np.diff(np.sort(keys)).all():
+    if _all_differ(keys, n_units * n_coders):
         return is_repeat
     rated = np.flatnonzero(item.label >= 0)
     keep = next((run.table.duplicates for run in runs if run.table.duplicates), None)
@@ -112,7 +122,8 @@ def _repeats(item: Item, runs: list[Run]) -> Array:
         cells = [_cell_at(runs, index) for index in rated[keys[rated] == keys[differing[0]]][:2]]
         first, second = (f"“{run.table.name}”, row {run.rows[at]}, column “{run.header}”" for run, at in cells)
         raise Question(
-            f"One coder gives a unit two labels for {item_phrase(item.name)}: in {first}, and in {second}. Which one counts?",
+            f"One coder gives a unit two labels for {item_phrase(item.name)}: in {first}, and in {second}. "
+            "Which one counts?",
             [Choice(f"Keep the {end} of each", {"duplicates": end}) for end in ("first", "last")],
             cells[1][0].table.name,
             [cells[1][0].header],

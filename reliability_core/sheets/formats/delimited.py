@@ -91,8 +91,10 @@ def _delimiter(name: str, sample: str, split: str) -> str:
     marks = [mark for mark in DELIMITERS if mark in body]
     # A file may use one mark for both, with the cells of several labels in quotation marks.
     marks = [mark for mark in marks if mark not in split] or marks
-    if len(marks) < 2:
-        return marks[0] if marks else " " if name.lower().endswith((".txt", ".dat")) else ","
+    if not marks:
+        return " " if name.lower().endswith((".txt", ".dat")) else ","
+    if len(marks) == 1:
+        return marks[0]
     import clevercsv  # slow to import, and needed only where there is a choice
 
     dialect = clevercsv.Detector().detect(body.replace("'", "").replace("\\", ""), delimiters=marks)

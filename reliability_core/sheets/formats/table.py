@@ -65,18 +65,7 @@ class Column:
                 return cls.of_texts(pa.array(series.to_numpy(), from_pandas=True), absent)
         if series.dtype.kind in "iu" and not series.hasnans and series.is_monotonic_increasing and series.is_unique:
             return cls(np.arange(len(series), dtype=np.int32), pa.array(series).cast(pa.large_string()))
-        try:
-            codes, distinct = pd.factorize(series)
-        except TypeError:  # lists and dicts
-            codes, distinct = pd.factorize(series.map(cell_text))
-        if str(distinct.dtype).lower() == "float32":  # its own shortest digits: 0.1, not 0.100000001490116
-            distinct = pd.Index(distinct.to_numpy(np.float32).astype(str).astype(float))
-        if distinct.dtype.kind in "iu":
-            texts = pa.array(distinct).cast(pa.large_string())
-        elif str(series.dtype).lower() in ("float32", "float[pyarrow]"):  # widened, 0.1 would be 0.100000001
-            texts = as_texts(cell_text(float(str(value))) for value in distinct.to_numpy(np.float32))
-        else:
-            texts = as_texts(map(cell_text, distinct.tolist()))
+        codes, texts = _factorized(series)
         codes = np.where(codes < 0, len(texts), codes).astype(np.int32)
         return cls.coded(codes, pa.concat_arrays([texts, as_texts([absent])]))
 
@@ -167,6 +156,20 @@ def count_combinations(columns: Sequence[Column]) -> int:
     if len(columns) == 1:
         return int(np.count_nonzero(columns[0].counts))
     return int(np.count_nonzero(is_used(*row_keys(columns))))
+
+
+def _factorized(series: pd.Series) -> tuple[Array, pa.Array]:
+    """Codes, with -1 for an absent value, and the text of each code."""
+    try:
+        codes, distinct = pd.factorize(series)
+    except TypeError:  # lists and dicts
+        codes, distinct = pd.factorize(series.map(cell_text))
+    if distinct.dtype.kind in "iu":
+        return codes, pa.array(distinct).cast(pa.large_string())
+    if {str(series.dtype).lower(), str(distinct.dtype).lower()} & {"float32", "float[pyarrow]"}:
+        # Its own shortest digits: widened, 0.1 would be 0.100000001490116.
+        return codes, as_texts(cell_text(float(str(value))) for value in distinct.to_numpy(np.float32))
+    return codes, as_texts(map(cell_text, distinct.tolist()))
 
 
 def cell_text(value: object) -> str:

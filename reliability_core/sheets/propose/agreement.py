@@ -13,6 +13,7 @@ from reliability_core.sheets.profile import FEW_ROWS
 SAMPLED_ROWS = 400
 CHANCE_ERRORS = 2.5  # standard errors that agreement must exceed to count as more than chance
 CLEAR = 0.4  # different items of one coder seldom match this well
+MOST_CATEGORIES = 5  # with more different numbers, scores may be close and yet seldom the same
 
 
 class ColumnAgreement(NamedTuple):
@@ -50,12 +51,13 @@ def _agreement(first: Array, second: Array) -> ColumnAgreement:
     """Kappa, or for scores the squared correlation where that is higher."""
     both = (first != "") & (second != "")
     first, second = first[both], second[both]
-    counts, n = Counter(second), len(first)
+    counts = Counter(second)
+    n = len(first)
     expected = sum(count * counts[label] for label, count in Counter(first).items()) / max(n, 1) ** 2
     if n < 2 or expected == 1:
         return ColumnAgreement()
     strength = ((first == second).mean() - expected) / (1 - expected)
-    if len(counts) > 5:
+    if len(counts) > MOST_CATEGORIES:
         scores = np.array([numbers(first), numbers(second)])
         if np.isfinite(scores).all() and np.ptp(scores, axis=1).all():
             strength = max(strength, max(np.corrcoef(scores)[0, 1], 0) ** 2)

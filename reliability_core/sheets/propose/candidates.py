@@ -22,6 +22,12 @@ from reliability_core.sheets.propose.pool import OWNER, SHEET, SheetPool
 from reliability_core.sheets.propose.vocabulary import Sign, sign_of_most
 
 COMPARED = 6
+AS_WELL = 0.1  # in kappa: a smaller difference in agreement tells nothing
+SEVERAL_CODERS = 1.2  # for each unit, on average: fewer are stray repeats
+FAR_WIDER = 1.5  # columns for each row: units usually outnumber coders, so such a sheet may lie on its side
+# In kappa, for the order of choices: these two go before shapes whose coders hardly agree.
+RANK_OF_ONE_CODER = 0.15
+RANK_OF_EVEN_COUNTS = 0.2
 COUNTS = "Nameless coders: the cells count how many chose each label"
 
 
@@ -92,7 +98,8 @@ def _by_header(pool: SheetPool) -> Iterator[Shape]:
 
 
 def _grid_shapes(pool: SheetPool, layout: str, grid: dict[str, CoderAndItem]) -> Iterator[Shape]:
-    (coders, items), by_item = coders_and_items(grid), columns_by_item(grid)
+    coders, items = coders_and_items(grid)
+    by_item = columns_by_item(grid)
     sign = sign_of_group(pool, coders)
     if _are_numbered(items) and all(coder in vocabulary.ANY_CODER or coder in vocabulary.MODEL for coder in coders):
         sign = Sign.WEAK  # gpt_run1 and gpt_run2 may well be coders
@@ -112,7 +119,7 @@ def _may_each_be_a_coder(pool: SheetPool, grid: dict[str, CoderAndItem]) -> bool
     """The items are mere numbers, or match each other as well as their coders do."""
     first, second, *_ = columns_by_item(grid).values()
     across = _among_columns(pool, [first[0], second[-1]], [first[-1], second[0]])
-    are_alike = across.is_clear and across.strength > _among_columns(pool, first, second).strength - 0.1
+    are_alike = across.is_clear and across.strength > _among_columns(pool, first, second).strength - AS_WELL
     return are_alike or _are_numbered(coders_and_items(grid)[1])
 
 
@@ -128,17 +135,26 @@ def coder_column_shapes(pool: SheetPool, named_only: bool = False) -> Iterator[S
         sign = _sign_of_coder_column(pool, name)
         if sign is None or (named_only and sign is not Sign.STRONG):
             continue
-        search, n_coders = KeySearch(pool, [name]), pool.profile(name).n_distinct
-        is_shared = bool(search.key) and n_coders > 1 and search.is_shared(search.key)
+        search = KeySearch(pool, [name])
+        is_shared = bool(search.key) and pool.profile(name).n_distinct > 1 and search.is_shared(search.key)
         if name not in vocabulary.CODER_COLUMN:
-            is_crossed = is_shared and search.is_unique(search.key) and search.coders_per_unit(search.key) > 1.2
-            are_many = is_crossed and n_coders > pool.n_distinct(*search.key)  # R1 to R90 may be the units
-            sign = min(sign, Sign.WEAK) if are_many and name not in vocabulary.NAMES_WHO else sign
-            sign = sign if is_crossed and (sign or not are_many) else None
+            sign = _sign_if_crossed(search, name, sign) if is_shared else None
         elif not is_shared:
             sign = _sign_without_shared_units(pool, name, has_key=bool(search.key))
         if sign is not None:
             yield _long(pool, name, sign, partial(_within_units, pool, search.key, name))
+
+
+def _sign_if_crossed(search: KeySearch, name: str, sign: Sign) -> Sign | None:
+    """Without a coder's header, a column names coders only if each unit has several of its values, once each."""
+    if not search.is_unique(search.key) or search.coders_per_unit(search.key) <= SEVERAL_CODERS:
+        return None
+    outnumber_the_units = search.pool.profile(name).n_distinct > search.pool.n_distinct(*search.key)
+    if not outnumber_the_units:
+        return sign
+    if not sign:
+        return None
+    return sign if name in vocabulary.NAMES_WHO else Sign.WEAK  # R1 to R90 may be the units
 
 
 def _long(pool: SheetPool, name: str, sign: Sign, measure: Callable[[], ColumnAgreement] = ColumnAgreement) -> Shape:
@@ -203,7 +219,8 @@ def _nameless(pool: SheetPool) -> Iterator[Shape]:
 
 def _lookalikes(pool: SheetPool) -> Iterator[Shape]:
     """Shapes that look like a column per coder, where something speaks for them."""
-    is_single, n_columns = len(pool.members) == 1, len(pool.largest_scale)
+    is_single = len(pool.members) == 1
+    n_columns = len(pool.largest_scale)
     if looks_crossed(pool.members[0].sheet):
         yield Shape("crosstab", "A cross table: one coder down, the other across", Sign.STRONG, ranked_at(1))
     totals = _as_counts(pool).sum(0)
@@ -212,7 +229,7 @@ def _lookalikes(pool: SheetPool) -> Iterator[Shape]:
     named = (name for name in pool.headers if name in vocabulary.CODER_COLUMN and name not in pool.largest_scale)
     if n_columns > 2 and any(pool.n_distinct(name, SHEET) == pool.n_rows > 1 for name in named):
         yield from _row_per_coder(pool, Sign.STRONG)
-    elif is_single and pool.is_alone and 1 < pool.n_rows < n_columns / 1.5:
+    elif is_single and pool.is_alone and 1 < pool.n_rows < n_columns / FAR_WIDER:
         yield from _row_per_coder(pool, Sign.WEAK)
 
 
@@ -243,13 +260,13 @@ def last_resorts(pool: SheetPool, shapes: list[Shape]) -> Iterator[Shape]:
     for group in coder_groups(pool)[:1]:
         yield Shape("wide", _columns_caption(group))
     if len(pool.members) == 1:
-        # It goes before shapes whose coders hardly agree, unless the units repeat.
-        rank = -1 if any(shape.layout in ("long", "nameless") for shape in shapes) else 0.15
+        units_repeat = any(shape.layout in ("long", "nameless") for shape in shapes)
+        rank = -1 if units_repeat else RANK_OF_ONE_CODER
         yield Shape("sheets", "Just one: the columns are one coder's items", measure=ranked_at(rank))
     counts = _as_counts(pool)
     if counts.max(initial=0) > 1:
         has_even_totals = counts.sum(0).std() < counts[0].std()
-        yield Shape("counts", COUNTS, measure=ranked_at(0.2 if has_even_totals else 0))
+        yield Shape("counts", COUNTS, measure=ranked_at(RANK_OF_EVEN_COUNTS if has_even_totals else 0))
     for name in [name for name in pool.headers if name in vocabulary.CODER_COLUMN][:1]:
         yield _long(pool, name, Sign.NONE)
     if len(pool.rating_like) > 3 and pool.n_rows <= SAMPLED_ROWS:

@@ -21,7 +21,8 @@ def sign_of_group(pool: SheetPool, names: Sequence[str]) -> Sign:
     signs = list(map(pool.sign, names))
     is_pair = len(names) == 2 and not any(name in vocabulary.FACT or describes_work(name) for name in names)
     has_gold = any(name in vocabulary.GOLD for name in names)
-    if signs.count(Sign.STRONG) + (is_pair or has_gold) > 1:
+    n_strong_needed = 1 if is_pair or has_gold else 2
+    if signs.count(Sign.STRONG) >= n_strong_needed:
         return Sign.STRONG
     is_mostly_named = sum(map(bool, signs)) >= max(2, len(names) / 2)
     return Sign.WEAK if is_mostly_named or (is_pair and has_gold) else Sign.NONE

@@ -14,6 +14,8 @@ from reliability_core.sheets.propose.pool import SheetPool
 MOST_COMPARED = 12
 FEWEST_SPLITS = 5  # where all agree, any coder equals the mean and the mode of the others
 CHANGES_OF_MIND = 0.02  # the share of agreed units on which a final coding may still differ
+TOO_LUCKY = 0.01  # a chance below this is not put down to luck
+ROUNDING = 0.51  # of the last digit: half, and a little for floating point
 
 
 class Comparison:
@@ -54,7 +56,8 @@ class Comparison:
         """Though the others do so often that luck is no explanation."""
         own, *theirs = self._lone_dissents
         ever_all_agree = (self._theirs == self._own).all(0).any()
-        return ever_all_agree and len(theirs) > 1 and not own and (1 - 1 / (len(theirs) + 1)) ** sum(theirs) < 0.01
+        chance_of_never = (1 - 1 / (len(theirs) + 1)) ** sum(theirs)
+        return ever_all_agree and len(theirs) > 1 and not own and chance_of_never < TOO_LUCKY
 
     @property
     def dissents_like_the_others(self) -> bool:
@@ -76,6 +79,6 @@ class Comparison:
         # A rounded figure may be off by half its last digit; whole numbers may be ratings, so they must match exactly.
         decimals = max(len(text.replace(",", ".").partition(".")[2]) for text in own)
         step = 10.0**-decimals
-        slack = 0.51 * step if decimals and spread.mean() > 4 * step else 1e-6
+        slack = ROUNDING * step if decimals and spread.mean() > 4 * step else 1e-6
         results = (scores.mean(0), scores.sum(0), scores.std(0, ddof=1), spread, scores[0] - scores[1])
         return any(np.abs(result - values).max() <= slack for result in results)

@@ -26,10 +26,8 @@ def find_grid(names: Mapping[str, str], coder_first: bool, known: Collection[str
     cuts = {column: list(_cuts(name, coder_first)) for column, name in names.items()}
     n_of_item = Counter(name_key(cut.item) for own in cuts.values() for cut in own)
     bare = {name_key(name): column for column, name in names.items()}
-    cuts = {
-        column: [cut for cut in own if n_of_item[name_key(cut.item)] + (name_key(cut.item) in bare) > 1]
-        for column, own in cuts.items()
-    }
+    n_of_item.update(bare.keys())  # a column that is headed by the item alone counts too
+    cuts = {column: [cut for cut in own if n_of_item[name_key(cut.item)] > 1] for column, own in cuts.items()}
     if len({name_key(cut.item) for own in cuts.values() for cut in own}) < 2:
         return {}
     n_of_coder = Counter(name_key(cut.coder) for own in cuts.values() for cut in own)

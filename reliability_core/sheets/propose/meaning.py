@@ -22,14 +22,47 @@ from reliability_core.sheets.propose.ticks import find_ticks
 DASHES = frozenset({"-", "--", "–", "—", "?"})
 OUT_OF_RANGE = frozenset({"99", "999", "-9", "-99", "-999"})
 MOST_TEXTS = 20 * SAMPLED_TEXTS
+IN_USUAL_ORDER = 0.95  # of the cells: with fewer, coders plainly list the same labels in any order
 Texts = Counter[str]
 
 
 def complete(gathered: Gathered, members: Mapping[str, PooledSheet], options: ReadOptions) -> Reading:
     """The whole reading, around the tables that have been gathered."""
     may_ask = not all(member.is_fully_stated for member in members.values())
-    kinds = settle_kinds(gathered, options, may_ask)
-    reading = Reading(
+    reading = _as_stated(gathered, members, options, settle_kinds(gathered, options, may_ask))
+    wanted = set(map(name_key, options.items or ()))
+    chosen = {item: runs for item, runs in gathered.by_item.items() if name_key(item) in wanted} or gathered.by_item
+    if options.value_labels is None:
+        for runs in chosen.values():
+            _ask_about_value_labels(runs)
+    by_item = {item: relabelled(item, runs, reading, []) for item, runs in chosen.items()}
+    texts = {item: _texts(runs) for item, runs in by_item.items()}
+    if options.decimal is None:
+        reading = _with_decimal_marks(reading, by_item, texts)
+    splits = _stated_splits(by_item, texts, members)
+    for item, marks in splits.items():
+        reading = reading.with_rules(item, split=marks)
+    plain = {item: runs for item, runs in by_item.items() if item not in splits and not runs[0].table.expansion}
+    if may_ask:
+        unsplit = {item: runs for item, runs in plain.items() if members[runs[0].table.name].options.split is None}
+        _ask_about_lists(unsplit, texts)
+    if may_ask and options.one_of is None and not options.items:
+        _ask_about_one_tick({item: runs for item, runs in plain.items() if yes_or_no(texts[item])})
+    plain = {item: runs for item, runs in plain.items() if item not in (options.one_of or ())}
+    ticks = find_ticks(plain, gathered.coders, reading.models, members)
+    if may_ask and options.missing is None:
+        _ask_about_placeholders({item: runs for item, runs in plain.items() if not reading.rules(item).labels}, texts)
+    probabilities = [
+        each for item, runs in by_item.items() for each in probability_readings(item, runs, gathered.coders)
+    ]
+    return reading.but(ticks=ticks, probabilities=tuple(probabilities))
+
+
+def _as_stated(
+    gathered: Gathered, members: Mapping[str, PooledSheet], options: ReadOptions, kinds: Mapping[str, str]
+) -> Reading:
+    """Before any look at the cells."""
+    return Reading(
         tuple(kept.reading for kept in gathered.kept),
         rename=tuple(options.rename.items()),
         models=tuple(coder for coder, kind in kinds.items() if kind == MODEL),
@@ -42,34 +75,13 @@ def complete(gathered: Gathered, members: Mapping[str, PooledSheet], options: Re
         only_coders=options.coders,
         only_items=options.items,
     )
-    wanted = set(map(name_key, options.items or ()))
-    chosen = {item: runs for item, runs in gathered.by_item.items() if name_key(item) in wanted}
-    if options.value_labels is None:
-        for runs in (chosen or gathered.by_item).values():
-            _ask_about_value_labels(runs)
-    by_item = {item: relabelled(item, runs, reading, []) for item, runs in (chosen or gathered.by_item).items()}
-    texts = {item: _texts(runs) for item, runs in by_item.items()}
+
+
+def _with_decimal_marks(reading: Reading, by_item: Mapping[str, list[Run]], texts: Mapping[str, Texts]) -> Reading:
     for item, runs in by_item.items():
-        if options.decimal is None and (decimal := _decimal_mark(item, runs, texts[item])):
+        if decimal := _decimal_mark(runs, texts[item]):
             reading = reading.with_rules(item, decimal=decimal)
-    splits = _stated_splits(by_item, texts, members)
-    for item, marks in splits.items():
-        reading = reading.with_rules(item, split=marks)
-    plain = {item: runs for item, runs in by_item.items() if item not in splits and not runs[0].table.expansion}
-    if may_ask:
-        _ask_about_lists(
-            {item: runs for item, runs in plain.items() if members[runs[0].table.name].options.split is None}, texts
-        )
-    if may_ask and options.one_of is None and not options.items:
-        _ask_about_one_tick({item: runs for item, runs in plain.items() if yes_or_no(texts[item])})
-    plain = {item: runs for item, runs in plain.items() if item not in (options.one_of or ())}
-    ticks = find_ticks(plain, gathered.coders, reading.models, members)
-    if may_ask and options.missing is None:
-        _ask_about_placeholders({item: runs for item, runs in plain.items() if not reading.rules(item).labels}, texts)
-    probabilities = [
-        each for item, runs in by_item.items() for each in probability_readings(item, runs, gathered.coders)
-    ]
-    return reading.but(ticks=ticks, probabilities=tuple(probabilities))
+    return reading
 
 
 def _texts(runs: list[Run]) -> Texts:
@@ -97,7 +109,7 @@ def _ask_about_value_labels(runs: list[Run]) -> None:
                 raise _about(f"{text} Which are compared?", choices, [other, run])
 
 
-def _decimal_mark(item: str, runs: list[Run], texts: Texts) -> str | None:
+def _decimal_mark(runs: list[Run], texts: Texts) -> str | None:
     """Where numbers have their thousands marked. With three digits after the only mark, nobody can tell."""
     for mark, other in GROUPED_BY.items():
         marked = [text for text in texts if mark in text and text[-1].isdigit() and text.lstrip("-−+")[:1].isdigit()]
@@ -156,7 +168,8 @@ def _ask_about_one_tick(by_item: Mapping[str, list[Run]]) -> None:
     """Yes/no items of which every coder always ticks exactly one."""
     if len(by_item) < 3:
         return
-    n_rows, n_ticks = sum(len(run.unit) for run in next(iter(by_item.values()))), 0
+    n_rows = sum(len(run.unit) for run in next(iter(by_item.values())))
+    n_ticks = 0
     runs = [run for own in by_item.values() for run in own]
     for run in runs:
         n_ticks += run.cells.counts[ticked_texts(run)].sum()
@@ -175,7 +188,7 @@ def _are_sets(texts: Texts) -> bool:
     """Whether lists are the rule, or often come in another order, which as one label would be a disagreement."""
     commonest = {frozenset(parts_of(text)): count for text, count in reversed(texts.most_common())}
     n_lists = sum(count for text, count in texts.items() if len(parts_of(text)) > 1)
-    return n_lists > texts.total() / 3 or sum(commonest.values()) < 0.95 * texts.total()
+    return n_lists > texts.total() / 3 or sum(commonest.values()) < IN_USUAL_ORDER * texts.total()
 
 
 def _marks_in(texts: list[str]) -> list[str]:

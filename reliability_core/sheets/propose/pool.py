@@ -25,10 +25,14 @@ from reliability_core.sheets.sheet import Sheet, filled_down
 
 # Two more columns, which no header can clash with: each row's sheet, and whose sheet that would be.
 SHEET, OWNER = "\0sheet", "\0owner"
+CHANCE_MATCHES = 0.25  # of the rows: unrelated codes from a long list match on fewer
+COPY_MATCHES = 0.97  # of the rows: a column that matches on more is a copy, not a second coder
 
 
 @dataclass(frozen=True, eq=False)
 class PooledSheet:
+    """A sheet with what the user and its format have said about it."""
+
     sheet: Sheet
     options: ReadOptions
     owner: str  # the coder, if this is one coder's sheet
@@ -77,7 +81,8 @@ class SheetPool:
     """What is stated about a column of one sheet holds for that column in the others."""
 
     def __init__(self, members: Sequence[PooledSheet], is_alone: bool) -> None:
-        self.members, self.is_alone = members, is_alone
+        self.members = members
+        self.is_alone = is_alone  # the study has no other sheets of ratings
         self.headers = _aligned_headers(members)
         self.n_rows = sum(len(member.sheet.rows) for member in members)
         self.known = {name for member in members for name in member.options.named_coders}
@@ -85,7 +90,7 @@ class SheetPool:
         for name, headers in self.headers.items():
             roles = [each.roles[own] for each, own in zip(members, headers, strict=True) if own in each.roles]
             if roles:  # a sheet that leaves a column out does so alone, if another reads it
-                self.stated[name] = min(roles, key="context".__eq__)
+                self.stated[name] = next((role for role in roles if role != "context"), "context")
         self.grids: dict[str, dict[str, CoderAndItem]] = {}  # by layout, once they are found
         self._profiles: dict[str, Profile] = {}
         self._keys: dict[str, Column] = {}
@@ -142,7 +147,9 @@ class SheetPool:
         return self._keys[name]
 
     def n_distinct(self, *names: str) -> int:
-        wanted = frozenset(names) - ({SHEET, OWNER} if len(self.members) == 1 else set())
+        wanted = frozenset(names)
+        if len(self.members) == 1:
+            wanted -= {SHEET, OWNER}
         if wanted not in self._counts:
             self._counts[wanted] = count_combinations([self.key(name) for name in wanted]) if wanted else 1
         return self._counts[wanted]
@@ -237,7 +244,7 @@ class SheetPool:
         neighbours = [other for other in order[max(place - 1, 0) : place + 2] if other != name]
         own = self.sample(name)
         shares = (((own == self.sample(other)) & (own != "")).mean() for other in neighbours)
-        return any(0.25 < share < 0.97 for share in shares)
+        return any(CHANCE_MATCHES < share < COPY_MATCHES for share in shares)
 
     def _is_rating_like(self, name: str, n_varied: int) -> bool:
         profile = max(self.own_profiles(name), key=lambda profile: profile.n_filled)

@@ -127,7 +127,8 @@ def _pairs(pool: SheetPool) -> ColumnRoles:
     endings = {tuple(name[len(stem) :] for name in pair) for pair, stem in zip(pairs, stems, strict=True)}
     items = [stem.strip(" _.-/:") for stem in stems]
     if not all(items) or len(set(items)) < len(items) or not all(map(pool.written, names)):
-        items, endings = [f"item {number + 1}" for number in range(len(pairs))], set()
+        items = [f"item {number + 1}" for number in range(len(pairs))]
+        endings = set()
     coders = endings.pop() if len(endings) == 1 else ("coder 1", "coder 2")
     return ColumnRoles({name: rating(name, coder=coders[at % 2], item=items[at // 2]) for at, name in enumerate(names)})
 
@@ -143,10 +144,12 @@ def _row_per_rating(pool: SheetPool, shape: Shape) -> ColumnRoles:
         raise InputError(f"“{pool.table}” has no column that names the coder. Choose it.", see=["coder_col"])
     names = [name for name in pool.rating_like if name not in roles.coders]
     if shape.layout == "nameless":
-        roles.ids, roles.items = pool.with_role("id") or next(repeated_units(pool), []), pool.with_role("item")
+        roles.ids = pool.with_role("id") or next(repeated_units(pool), [])
+        roles.items = pool.with_role("item")
         roles.position = "nameless coder"
     elif shape.layout == "applied":
-        roles.expansion, names = "applied", applied_codes(pool, names)
+        roles.expansion = "applied"
+        names = applied_codes(pool, names)
         roles.ids = KeySearch(pool, roles.coders or [OWNER], names).key
     else:
         search = KeySearch(pool, roles.coders or [OWNER])
@@ -196,14 +199,17 @@ def _row_per_coder(pool: SheetPool, layout: str) -> ColumnRoles:
 
 def _unit_columns(pool: SheetPool) -> list[str]:
     """With few coders, a unit may well have labels of its own. Its header or its place then shows that it is one."""
-    names, known = pool.open_columns, {*pool.largest_scale, *pool.with_role("rating")}
-    patterns = {re.sub(r"\d+", "", name) for name in known}
-    places = [place for place, name in enumerate(names) if name in known]
-    commonest, n_in_series = max(
-        Counter(re.sub(r"\d+", "", name) for name in names).items(), key=itemgetter(1), default=("", 0)
-    )
+    names = pool.open_columns
+    known = {*pool.largest_scale, *pool.with_role("rating")}
+    commonest, n_in_series = max(Counter(map(_without_digits, names)).items(), key=itemgetter(1), default=("", 0))
     if n_in_series >= max(FEW_ROWS, MOST * len(names)):
-        return [name for name in names if re.sub(r"\d+", "", name) == commonest or name in pool.stated]
+        return [name for name in names if _without_digits(name) == commonest or name in pool.stated]
+    patterns = set(map(_without_digits, known))
     if pool.n_rows < FEW_ROWS:
-        known.update(names[min(places, default=0) :])
-    return [name for name in names if name in known or re.sub(r"\d+", "", name) in patterns]
+        first = next((place for place, name in enumerate(names) if name in known), 0)
+        known.update(names[first:])
+    return [name for name in names if name in known or _without_digits(name) in patterns]
+
+
+def _without_digits(name: str) -> str:
+    return re.sub(r"\d+", "", name)

@@ -30,7 +30,8 @@ def _columns_and_labels(run: Run, labels: list[str]) -> tuple[tuple[str, ...], t
         if len(targets) > 1:
             raise InputError(f"“{run.table.name}” has several targets for one item: {quoted(targets)}. Keep one.")
         return (first,), targets
-    if named := {header: label for header in run.probabilities if (label := _label_in(header, run, labels))}:
+    named = {header: label for header in run.probabilities if (label := _label_in(header, run, labels))}
+    if named:
         return tuple(named), tuple(named.values())
     # The chosen one of two answers is never the less likely, so low values must be the probability of the other.
     two = _two_answers(labels)

@@ -17,6 +17,8 @@ MOST_COMPARED = 50
 
 @dataclass
 class ColumnRoles:
+    """What each column of a pool is. Any that is not named here is context."""
+
     ratings: dict[str, ColumnReading]
     ids: list[str] = field(default_factory=list)
     coders: list[str] = field(default_factory=list)
@@ -51,7 +53,8 @@ def table_readings(pool: SheetPool, roles: ColumnRoles, layout: str) -> list[Tab
         columns = _cross_table(member) if layout == "crosstab" else _columns(pool, member, headers, roles, layout)
         filled = [headers[name] for name in pool.written_once if name in roles.keys and name in headers]
         unrated = [column.name for column in columns if column.role in (Role.CONTEXT, Role.ID)]
-        rows, is_aligned = member.sheet.layout, roles.position == "unit" and member.options.by_position
+        rows = member.sheet.layout
+        is_aligned = roles.position == "unit" and member.options.by_position
         readings.append(
             TableReading(
                 member.sheet.name,

@@ -14,6 +14,7 @@ from reliability_core.sheets.propose.vocabulary import Sign
 
 ON_REQUEST = ("nameless", "transposed", "blocks", "counts", "crosstab")
 FAR_BETTER = 0.2  # in kappa
+WORTH_OF_A_SIGN = 0.1  # in kappa: between shapes that agree about as well, the names set the order
 
 
 def settle_shape(pool: SheetPool) -> Shape:
@@ -36,7 +37,7 @@ def settle_shape(pool: SheetPool) -> Shape:
 
 def _likelihood(shape: Shape) -> tuple[bool, float]:
     """Agreement orders the choices that clear names do not."""
-    return shape.sign is Sign.STRONG, shape.agreement.strength + 0.1 * shape.sign
+    return shape.sign is Sign.STRONG, shape.agreement.strength + WORTH_OF_A_SIGN * shape.sign
 
 
 def _stated_shape(pool: SheetPool) -> Shape | None:

@@ -20,6 +20,7 @@ KINDS = BLANK, NO, YES, STRAY, UNCODED = range(5)
 MOST_MARKS = 30
 STRAY_SHARE = 0.15  # of the ticks: with more "no" than this, a coder simply writes "no"
 EMPTIER = 0.2  # by this share of its cells, an item stands out from its sheet
+TOO_UNLIKELY = 0.001  # the chance of such an end, had the coder gone on marking at the same rate
 
 
 class Marks(NamedTuple):
@@ -127,9 +128,8 @@ class TickedSheet:
         rows = np.unique(np.concatenate([rows for rows, _ in own]))
         marked = np.unique(np.concatenate([rows[kinds == YES] for rows, kinds in own]))
         n_after = np.count_nonzero(rows > marked.max(initial=0))
-        # So long a stretch without a mark would be very unlikely at the rate before it.
         rate = len(marked) / (len(rows) - n_after + 1)
-        if len(marked) > 2 and n_after >= len(rows) / 5 and (1 - rate) ** n_after < 0.001:
+        if len(marked) > 2 and n_after >= len(rows) / 5 and (1 - rate) ** n_after < TOO_UNLIKELY:
             self._ask(f"the marks of “{self.coders[coder]}” stop at row {marked[-1]}, with {n_after:,} rows to go")
 
     def _blanks(self, meaning: str) -> dict:

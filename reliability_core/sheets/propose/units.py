@@ -1,6 +1,5 @@
 """Of the columns that tell the rows apart, which name the unit and which the item."""
 
-from typing import Any
 
 from reliability_core.data.errors import Choice, InputError, Question
 from reliability_core.data.wording import quoted
@@ -12,6 +11,9 @@ from reliability_core.sheets.propose.pool import SheetPool
 MOST_ITEMS = 100
 CROSSED = 0.6  # of a column's values: a unit has about this many, if they are items or occasions
 FIXED = 0.95  # of the passages: every coder has them, if they were cut beforehand
+SEVERAL_ROWS = 1.2  # for each unit, on average: fewer are stray repeats
+MORE_TEXTS = 1.5  # for each key: more than variants in typing would explain
+PAIRS_KEPT = 0.9  # of the rows that a name pairs: a running number that is a true id pairs these too
 
 
 def settle_units(search: KeySearch, has_one_item: bool) -> tuple[list[str], list[str]]:
@@ -41,31 +43,34 @@ def _item_among(search: KeySearch, key: list[str], has_one_item: bool) -> list[s
     for name in dict.fromkeys([*named, *reversed(key[1:])]):
         rest, profile = [other for other in key if other != name], pool.profile(name)
         n_per_unit = pool.n_distinct(*key) / pool.n_distinct(*rest)
-        is_crossed = n_per_unit >= max(1.2, CROSSED * profile.n_distinct) and profile.n_distinct <= MOST_ITEMS
-        may_be_sparse = name in named and has_one_item and n_per_unit >= 1.2 and profile.n_distinct <= MOST_ITEMS
+        comes_back = n_per_unit >= SEVERAL_ROWS and profile.n_distinct <= MOST_ITEMS
+        is_crossed = comes_back and n_per_unit >= CROSSED * profile.n_distinct
+        may_be_sparse = comes_back and name in named and has_one_item
         if not (is_crossed or may_be_sparse) or _has_more_texts(pool, rest):
             continue
         if name in named and has_one_item and is_crossed:
             return [name]
         if all(member.is_fully_stated for member in pool.members):
             continue
-        header = pool.header(name)
-        answers: dict[str, dict[str, Any]]
-        if name in vocabulary.OCCASION and profile.n_distinct < pool.n_distinct(*rest) / 2:
-            answers = {
-                f"Occasions: read only “{each}”": {"where": {header: [each]}, "roles": {header: "context"}}
-                for each in sorted(profile.texts)[:4]
-            }
-        elif has_one_item and _may_name_items(pool, name):
-            as_item = {"id_col": list(map(pool.header, rest)), "item_col": header}
-            answers = {"Items: each is a question asked of the unit": as_item}
-        else:
-            continue
-        choices = [Choice(caption, pool.answer(**options)) for caption, options in answers.items()]
-        in_id = Choice("Each is a unit of its own", pool.answer(id_col=list(map(pool.header, key))))
-        choices.insert(0 if name in vocabulary.PART_OF_A_UNIT else len(choices), in_id)
-        text = f"Each {quoted(rest)} in “{pool.table}” has a row for each “{name}” ({quoted(profile.texts, 3)})."
-        raise Question(f"{text} What are those?", choices, pool.table, [header])
+        if choices := _as_occasion_or_item(pool, name, rest, has_one_item):
+            in_id = Choice("Each is a unit of its own", pool.answer(id_col=list(map(pool.header, key))))
+            choices.insert(0 if name in vocabulary.PART_OF_A_UNIT else len(choices), in_id)
+            text = f"Each {quoted(rest)} in “{pool.table}” has a row for each “{name}” ({quoted(profile.texts, 3)})."
+            raise Question(f"{text} What are those?", choices, pool.table, [pool.header(name)])
+    return []
+
+
+def _as_occasion_or_item(pool: SheetPool, name: str, rest: list[str], has_one_item: bool) -> list[Choice]:
+    """The ways to read a column other than as a part of the id, which ``rest`` would then make up."""
+    header, profile = pool.header(name), pool.profile(name)
+    if name in vocabulary.OCCASION and profile.n_distinct < pool.n_distinct(*rest) / 2:
+        return [
+            Choice(f"Occasions: read only “{each}”", pool.answer(where={header: [each]}, roles={header: "context"}))
+            for each in sorted(profile.texts)[:4]
+        ]
+    if has_one_item and _may_name_items(pool, name):
+        options = pool.answer(id_col=list(map(pool.header, rest)), item_col=header)
+        return [Choice("Items: each is a question asked of the unit", options)]
     return []
 
 
@@ -78,7 +83,7 @@ def _may_name_items(pool: SheetPool, name: str) -> bool:
 def _has_more_texts(pool: SheetPool, key: list[str]) -> bool:
     """Whether the coded text goes on changing within this key, which therefore is not the whole unit."""
     texts = (name for name in pool.headers if name in vocabulary.TEXT and pool.profile(name).is_prose)
-    return any(pool.n_distinct(name) > 1.5 * pool.n_distinct(*key) for name in texts)
+    return any(pool.n_distinct(name) > MORE_TEXTS * pool.n_distinct(*key) for name in texts)
 
 
 def _past_a_row_counter(search: KeySearch, key: list[str]) -> list[str]:
@@ -86,7 +91,8 @@ def _past_a_row_counter(search: KeySearch, key: list[str]) -> list[str]:
     pool = search.pool
     if not search.coders or pool.n_rows < FEW_ROWS or len(key) != 1:
         return key
-    n_coders, is_stacked = pool.n_distinct(*search.coders), len(pool.members) == 1
+    n_coders = pool.n_distinct(*search.coders)
+    is_stacked = len(pool.members) == 1
     if not all(each.is_whole if is_stacked else each.is_counter for each in pool.own_profiles(key[0])):
         return key
     n_paired = pool.n_rows - pool.n_distinct(*key)
@@ -99,7 +105,8 @@ def _past_a_row_counter(search: KeySearch, key: list[str]) -> list[str]:
             continue
         n_paired_by_name = pool.n_rows - pool.n_distinct(name)
         n_paired_by_both = pool.n_rows - pool.n_distinct(*key, name)
-        if search.is_unique([name]) and n_paired_by_name > n_paired / 2 and n_paired_by_both < 0.9 * n_paired_by_name:
+        number_splits_pairs = n_paired_by_both < PAIRS_KEPT * n_paired_by_name
+        if search.is_unique([name]) and n_paired_by_name > n_paired / 2 and number_splits_pairs:
             return [name]
         is_named = name in vocabulary.TEXT or name in vocabulary.ID
         if is_named and (n_paired_by_name or not is_stacked) and n_paired_by_both < n_paired / 2:

@@ -190,11 +190,9 @@ def may_be_no_person(name: str) -> bool:
 
 
 def likeness(name: str, other: str) -> float:
-    return (
-        1.0
-        if extends(name, other) or extends(other, name)
-        else SequenceMatcher(None, words(name), words(other)).ratio()
-    )
+    if extends(name, other) or extends(other, name):
+        return 1.0
+    return SequenceMatcher(None, words(name), words(other)).ratio()
 
 
 def describes_work(name: str) -> bool:
