@@ -1,6 +1,5 @@
 """Of the columns that tell the rows apart, which name the unit and which the item."""
 
-
 from reliability_core.data.errors import Choice, InputError, Question
 from reliability_core.data.wording import quoted
 from reliability_core.sheets.profile import FEW_ROWS
