@@ -22,12 +22,38 @@ INSTRUCTIONS = (
 TARGETED = (
     "These units were picked to find errors, not at random. Agreement on them is not the agreement in the corpus."
 )
+NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
+FIRST_ITEM_COLUMN = 2  # after the id and the text
 
 
 def coding_workbooks(draw: Draw, codebook: Any) -> dict[str, bytes]:
-    """File names with their contents. A workbook holds ids, texts and the codebook, and nothing else of the corpus."""
+    """An Excel workbook for each coder, with a drop-down list of labels for each item.
+
+    A workbook holds ids, texts and the codebook, and nothing else of the corpus.
+
+    Parameters
+    ----------
+    draw : Draw
+        The units and who codes them, from `draw_sample`.
+    codebook : path, DataFrame or mapping
+        A codebook sheet, or a mapping from each item to its labels.
+
+    Returns
+    -------
+    dict of str to bytes
+        File names with their contents.
+
+    Examples
+    --------
+    >>> import reliability_core as rc
+    >>> import pandas as pd
+    >>> corpus = pd.DataFrame({"id": ["a", "b", "c"], "text": ["Too dear.", "Always late.", "Fine by me."]})
+    >>> draw = rc.draw_sample(corpus, 2, ["Ana", "Ben"], id_col="id", text_col="text")
+    >>> list(rc.coding_workbooks(draw, {"tone": ["negative", "positive"]}))
+    ['Ana.xlsx', 'Ben.xlsx']
+    """
     items = read_codebook(codebook)
-    names = {coder: re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", coder).strip(" .") + ".xlsx" for coder in draw.assigned}
+    names = {coder: NOT_IN_FILE_NAMES.sub("_", coder).strip(" .") + ".xlsx" for coder in draw.assigned}
     if len({name.casefold() for name in names.values()}) < len(names):
         raise InputError("Two coders' names give the same file name. Use letters and digits to tell them apart.")
     return {
@@ -36,33 +62,50 @@ def coding_workbooks(draw: Draw, codebook: Any) -> dict[str, bytes]:
 
 
 def _workbook(units: pd.DataFrame, items: Sequence[Entry], is_targeted: bool) -> bytes:
-    coding = units.assign(
-        **{item.name: "" for item in items}, notes="", **({DRAW_COLUMN: TARGETED_DRAW} if is_targeted else {})
-    )
-    rows = []
-    for item in items:
-        rows += [(item.name, "", item.definition, "")] if item.definition else []
-        rows += [(item.name, label, definition, item.level or "") for label, definition in item.labels.items()]
-    codebook = pd.DataFrame(rows, columns=["item", "label", "definition", "level"])
+    coding = units.assign(**{item.name: "" for item in items}, notes="")
+    instructions = list(INSTRUCTIONS)
+    if is_targeted:
+        coding[DRAW_COLUMN] = TARGETED_DRAW
+        instructions.append(TARGETED)
+    codebook = _codebook_table(items)
     buffer = io.BytesIO()
     with new_workbook(buffer) as workbook:
-        sheet, book, guide = map(workbook.add_worksheet, ("Coding", "Codebook", "Instructions"))
-        text, wrapped = (
-            workbook.add_format({"num_format": "@", "valign": "top", "text_wrap": wrap}) for wrap in (False, True)
-        )
+        text = workbook.add_format({"num_format": "@", "valign": "top", "text_wrap": False})
+        wrapped = workbook.add_format({"num_format": "@", "valign": "top", "text_wrap": True})
+
+        sheet = workbook.add_worksheet("Coding")
+        notes_column = FIRST_ITEM_COLUMN + len(items)
         sheet.set_column(0, 0, 14, text)
         sheet.set_column(1, 1, 70, wrapped)
-        sheet.set_column(2, len(items) + 1, 16, text)
-        sheet.set_column(len(items) + 2, len(items) + 3, 30, wrapped)
+        sheet.set_column(FIRST_ITEM_COLUMN, notes_column - 1, 16, text)
+        sheet.set_column(notes_column, notes_column + 1, 30, wrapped)
         sheet.freeze_panes(1, 1)
         write_frame(workbook, sheet, coding)
-        for column, item in enumerate(items, 2):
-            own = codebook.index[(codebook["item"] == item.name) & (codebook.label != "")] + 2
-            choices = {"validate": "list", "source": f"=Codebook!$B${own[0]}:$B${own[-1]}"}
-            sheet.data_validation(1, column, max(len(units), 1), column, choices)
-        book.set_column(0, 1, 24)
-        book.set_column(2, 2, 80, wrapped)
-        write_frame(workbook, book, codebook)
-        guide.set_column(0, 0, 110)
-        guide.write_column(0, 0, [*INSTRUCTIONS, *([TARGETED] if is_targeted else [])])
+        for column, item in enumerate(items, FIRST_ITEM_COLUMN):
+            sheet.data_validation(1, column, max(len(units), 1), column, _drop_down(codebook, item))
+
+        sheet = workbook.add_worksheet("Codebook")
+        sheet.set_column(0, 1, 24)
+        sheet.set_column(2, 2, 80, wrapped)
+        write_frame(workbook, sheet, codebook)
+
+        sheet = workbook.add_worksheet("Instructions")
+        sheet.set_column(0, 0, 110)
+        sheet.write_column(0, 0, instructions)
     return buffer.getvalue()
+
+
+def _codebook_table(items: Sequence[Entry]) -> pd.DataFrame:
+    rows = []
+    for item in items:
+        if item.definition:
+            rows.append((item.name, "", item.definition, ""))
+        rows += [(item.name, label, definition, item.level or "") for label, definition in item.labels.items()]
+    return pd.DataFrame(rows, columns=["item", "label", "definition", "level"])
+
+
+def _drop_down(codebook: pd.DataFrame, item: Entry) -> dict[str, str]:
+    """A list that points to the item's labels on the worksheet “Codebook”."""
+    is_label = (codebook["item"] == item.name) & (codebook.label != "")
+    rows = codebook.index[is_label] + 2  # Excel counts from 1, and the header comes first
+    return {"validate": "list", "source": f"=Codebook!$B${rows[0]}:$B${rows[-1]}"}

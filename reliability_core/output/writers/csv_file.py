@@ -1,6 +1,6 @@
 """CSV that is safe to open in a spreadsheet."""
 
-from csv import QUOTE_MINIMAL, QUOTE_NONNUMERIC
+from csv import QUOTE_NONNUMERIC
 
 import pandas as pd
 
@@ -12,20 +12,26 @@ NUMBER = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?"
 def _guarded(texts: pd.Series) -> pd.Series:
     """An apostrophe goes before text that would run as a formula. The reader takes it off again."""
     texts = texts.astype("str")
-    return texts.mask(texts.str.match(f"'*{FORMULA_START}") & ~texts.str.fullmatch(NUMBER), "'" + texts)
+    would_run = texts.str.match(f"'*{FORMULA_START}") & ~texts.str.fullmatch(NUMBER)
+    return texts.mask(would_run, "'" + texts)
+
+
+def _is_text(values: pd.Series) -> bool:
+    return values.dtype.kind not in "fiub"
 
 
 def csv_text(frame: pd.DataFrame) -> str:
-    columns = [values if values.dtype.kind in "fiub" else _guarded(values) for _, values in frame.items()]
-    safe = pd.concat(columns, axis=1).set_axis(_guarded(pd.Series(frame.columns)), axis=1)
-    return safe.to_csv(
-        index=False, lineterminator="\n", quoting=QUOTE_NONNUMERIC if _has_other_delimiters(safe) else QUOTE_MINIMAL
-    )
+    columns = [_guarded(values) if _is_text(values) else values for _, values in frame.items()]
+    header = _guarded(pd.Series(frame.columns))
+    safe = pd.concat(columns, axis=1).set_axis(header, axis=1)
+    if _has_other_delimiters(safe):
+        return safe.to_csv(index=False, lineterminator="\n", quoting=QUOTE_NONNUMERIC)
+    return safe.to_csv(index=False, lineterminator="\n")
 
 
 def _has_other_delimiters(frame: pd.DataFrame) -> bool:
     """Where a spreadsheet splits at semicolons, ``a;=1+1`` would become a formula unless it is quoted."""
-    texts = [pd.Series(frame.columns), *(values for _, values in frame.items() if values.dtype.kind not in "fiub")]
+    texts = [pd.Series(frame.columns)] + [values for _, values in frame.items() if _is_text(values)]
     return any(values.str.contains(f"[;\t] *{FORMULA_START}").any() for values in texts)
 
 

@@ -8,16 +8,18 @@ from reliability_core.output.document import Block, Code, Figure, Heading, Parag
 
 def _escaped(text: str) -> str:
     text = re.sub(r"[\\`*_\[\]<>|$~&@#]", r"\\\g<0>", " ".join(printable(text).split()))
-    return text.replace("://", "\\://").replace("www.", "www\\.")
+    return text.replace("://", "\\://").replace("www.", "www\\.")  # or they would become links
 
 
 def markdown_table(table: Table, number: str = "") -> str:
     cells = table.cells()
     rules = ["---:" if is_numeric else "---" for is_numeric in table.is_numeric()]
-    rows = [map(_escaped, cells.columns), rules, *(map(_escaped, row) for row in cells.itertuples(index=False))]
+    rows = [[_escaped(name) for name in cells.columns], rules]
+    rows += [[_escaped(cell) for cell in row] for row in cells.itertuples(index=False)]
     grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     note = f"\n\n*Note.* {_escaped(table.note)}" if table.note else ""
-    return f"{f'**{number}.** ' if number else ''}*{_escaped(table.title)}*\n\n{grid}{note}\n"
+    prefix = f"**{number}.** " if number else ""
+    return f"{prefix}*{_escaped(table.title)}*\n\n{grid}{note}\n"
 
 
 def markdown(title: str, blocks: list[Block]) -> str:

@@ -2,12 +2,13 @@
 
 import json
 from html import escape
+from typing import Any
 
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from reliability_core.output.charts.interactive import CONFIG, to_plotly
-from reliability_core.output.charts.specs import Heatmap
+from reliability_core.output.charts.interactive import CONFIG, MOST_TALL_ROWS, to_plotly
+from reliability_core.output.charts.specs import Chart, Heatmap
 from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, numbered
 from reliability_core.output.writers.html_table import html_table
 
@@ -31,29 +32,9 @@ pre { font-size: 12px; white-space: pre-wrap; overflow-wrap: anywhere; backgroun
 
 
 def web_page(title: str, blocks: list[Block]) -> str:
-    parts, figures = [f"<h1>{title}</h1>"], []
-    for block, number in numbered(blocks):
-        if isinstance(block, Heading):
-            parts.append(f"<h2>{escape(block.text)}</h2>")
-        elif isinstance(block, Paragraph):
-            parts.append(f'<p class="{"reference" * block.is_reference}">{escape(block.text)}</p>')
-        elif isinstance(block, Code):
-            parts.append(f"<pre>{escape(block.text)}</pre>")
-        else:
-            if isinstance(block, Figure):
-                figure = to_plotly(block.chart).to_dict()
-                is_small = isinstance(block.chart, Heatmap) and len(block.chart.table) < 6
-                figure["layout"] |= {"template": {}, "width": 440 if is_small else 680}
-                figures.append(figure)
-                content = f'<div class="chart" role="img" aria-label="{escape(block.chart.description)}"></div>'
-            else:
-                content = html_table(block)
-            caption = escape(block.chart.title if isinstance(block, Figure) else block.title)
-            parts.append(f"<figure><figcaption><b>{number}</b><br><i>{caption}</i></figcaption>{content}</figure>")
-    data = to_json_plotly(figures).replace("<", "\\u003c")
-    config = json.dumps(CONFIG | {"responsive": False})
-    places = "document.querySelectorAll('.chart')"
-    draw = f"{data}.forEach((f, i) => Plotly.newPlot({places}[i], f.data, f.layout, {config}));"
+    printed = numbered(blocks)
+    parts = [f"<h1>{title}</h1>"] + [_block_html(block, number) for block, number in printed]
+    draw = _drawing_script([block.chart for block, _ in printed if isinstance(block, Figure)])
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}"><link rel="icon" href="data:,">'
@@ -61,3 +42,37 @@ def web_page(title: str, blocks: list[Block]) -> str:
         + "\n".join(parts)
         + f"\n<script>{get_plotlyjs()}</script>\n<script>{draw}</script></body></html>"
     )
+
+
+def _block_html(block: Block, number: str) -> str:
+    if isinstance(block, Heading):
+        return f"<h2>{escape(block.text)}</h2>"
+    if isinstance(block, Paragraph):
+        kind = "reference" if block.is_reference else ""
+        return f'<p class="{kind}">{escape(block.text)}</p>'
+    if isinstance(block, Code):
+        return f"<pre>{escape(block.text)}</pre>"
+    if isinstance(block, Figure):
+        placeholder = f'<div class="chart" role="img" aria-label="{escape(block.chart.description)}"></div>'
+        return _captioned(number, block.chart.title, placeholder)
+    return _captioned(number, block.title, html_table(block))
+
+
+def _captioned(number: str, title: str, content: str) -> str:
+    return f"<figure><figcaption><b>{number}</b><br><i>{escape(title)}</i></figcaption>{content}</figure>"
+
+
+def _fixed_width_figure(chart: Chart) -> dict[str, Any]:
+    figure = to_plotly(chart).to_dict()
+    is_small = isinstance(chart, Heatmap) and len(chart.table) <= MOST_TALL_ROWS
+    figure["layout"] |= {"template": {}, "width": 440 if is_small else 680}
+    return figure
+
+
+def _drawing_script(charts: list[Chart]) -> str:
+    """JavaScript that draws the charts into their placeholders, in order."""
+    figures = to_json_plotly([_fixed_width_figure(chart) for chart in charts])
+    figures = figures.replace("<", "\\u003c")  # so that no label can close the script
+    config = json.dumps(CONFIG | {"responsive": False})
+    placeholders = "document.querySelectorAll('.chart')"
+    return f"{figures}.forEach((f, i) => Plotly.newPlot({placeholders}[i], f.data, f.layout, {config}));"
