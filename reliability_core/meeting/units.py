@@ -23,7 +23,31 @@ class Cell(NamedTuple):
 
 
 def units_in_cell(ratings: Ratings, cell: Cell) -> Array:
-    item, found = ratings.item(cell.item), np.ones(len(ratings.units), bool)
+    """The units behind one cell of a confusion matrix.
+
+    Parameters
+    ----------
+    ratings : Ratings
+        The ratings that the matrix was made from.
+    cell : Cell
+        An item, two of its labels and, optionally, the two coders who gave them.
+
+    Returns
+    -------
+    ndarray of int
+        Positions in ``ratings.units``, in ascending order.
+
+    Examples
+    --------
+    >>> import reliability_core as rc
+    >>> ratings = rc.load_sample("themes").agreement().ratings
+    >>> cell = rc.Cell("cost", labels=("yes", "no"), coders=("coder_a", "coder_b"))
+    >>> ratings.units[rc.units_in_cell(ratings, cell)].tolist()
+    ['A368', 'A414', 'A444']
+    """
+    item = ratings.item(cell.item)
+    found = np.ones(len(ratings.units), bool)
+    # On the diagonal, one rating must not stand for both coders.
     needed = 2 if cell.coders is None and cell.labels[0] == cell.labels[1] else 1
     for label, coder in zip(cell.labels, cell.coders or (None, None), strict=True):
         gave = item.label == find_label(item.scale.labels, label)
@@ -37,12 +61,14 @@ def unit_table(ratings: Ratings, item: str, units: Array) -> pd.DataFrame:
     """The id, the text and everybody's labels for some units of one item."""
     own = ratings.item(item)
     own = own.where(is_used(units, len(ratings.units))[own.unit])
-    order = np.lexsort((np.argsort(np.argsort(ratings.coders))[own.coder], own.unit))
-    said = pd.Index(ratings.coders)[own.coder[order]] + ": " + pd.Index(own.scale.labels, dtype="str")[own.label[order]]
-    ends = np.searchsorted(own.unit[order], [units, units + 1])
-    phrases = said.tolist()
+    alphabetical_rank = np.argsort(np.argsort(ratings.coders))
+    order = np.lexsort((alphabetical_rank[own.coder], own.unit))
+    coders = pd.Index(ratings.coders)[own.coder[order]]
+    labels = pd.Index(own.scale.labels, dtype="str")[own.label[order]]
+    phrases = (coders + ": " + labels).tolist()
+    spans = np.searchsorted(own.unit[order], [units, units + 1]).T  # (units, 2): each unit's run of phrases
     table = pd.DataFrame({"id": ratings.units[units], "item": own.name, "text": ratings.texts(units)})
-    table["ratings"] = pd.array(["; ".join(phrases[start:end]) for start, end in ends.T], dtype="str")
+    table["ratings"] = pd.array(["; ".join(phrases[start:end]) for start, end in spans], dtype="str")
     return table if ratings.text_column else table.drop(columns="text")
 
 
