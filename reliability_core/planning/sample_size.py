@@ -9,6 +9,7 @@ import pandas as pd
 from reliability_core.data.arrays import Array, dense, is_used
 from reliability_core.data.errors import InputError, require_number
 from reliability_core.data.labels import numbers
+from reliability_core.data.ratings import Item
 from reliability_core.data.wording import names_in, percent
 from reliability_core.measures.advice import recommend
 from reliability_core.measures.coefficients.registry import METRICS, Panel
@@ -20,9 +21,14 @@ from reliability_core.planning.simulate import nominal_table, ratings_of_table
 from reliability_core.sheets.read import read_ratings
 
 SIZES = np.array([10, 20, 35, 60, 100, 170, 300, 550, 1000, 2200, 5000])
-STUDIES, DRAWS, POPULATION_RATINGS = 240, 400, 400_000
+STUDIES = 240  # of each size
+DRAWS = 400  # for each study's interval
+POPULATION_RATINGS = 400_000
 FEWEST_POSITIVES = 10
-MOST_PATTERNS, MOST_SUMS = 150, 160  # of a study, and of a batch of studies
+MOST_CODERS = 30
+MOST_LABELS = 30
+MOST_PATTERNS = 150  # of a study
+MOST_SUMS = 160  # of a batch of studies
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,7 @@ class Plan:
 
     @property
     def widths(self) -> Array:
+        """(sizes,): the mean width. An undefined interval counts as the whole range from -1 to 1."""
         return np.nan_to_num(self.upper - self.lower, nan=2.0).mean(1)
 
     def chances(self, threshold: float) -> Array:
@@ -56,7 +63,8 @@ class Plan:
         require_number("The chance", chance, 0.01, 0.99)
         if threshold >= self.expected:
             return None
-        shortfall = self.expected - np.quantile(np.nan_to_num(self.lower, nan=-1), 1 - chance, axis=1)
+        bound_reached = np.quantile(np.nan_to_num(self.lower, nan=-1), 1 - chance, axis=1)
+        shortfall = self.expected - bound_reached
         # The shortfall shrinks about as the root of n, so neighbouring sizes can steady each other's simulation.
         scaled = np.log(np.maximum(shortfall, 1e-9) * np.sqrt(SIZES))
         steadied = np.convolve(np.pad(scaled, 1, "edge"), np.ones(3) / 3, "valid")
@@ -66,17 +74,20 @@ class Plan:
         label, share = min(self.shares.items(), key=lambda entry: entry[1])
         if n_units * share >= FEWEST_POSITIVES:
             return ""
+        n_needed = int(np.ceil(FEWEST_POSITIVES / share))
         return (
-            f"At {percent(share)}, “{label}” will turn up in only about {n_units * share:.0f} of {n_units:,} "
-            "units, too few "
-            f"to judge it. It takes about {int(np.ceil(FEWEST_POSITIVES / share)):,} units to expect "
-            f"{FEWEST_POSITIVES}."
+            f"At {percent(share)}, “{label}” will turn up in only about {n_units * share:.0f} of {n_units:,} units, "
+            f"too few to judge it. It takes about {n_needed:,} units to expect {FEWEST_POSITIVES}."
         )
 
 
 def _first_size(progress: Array, goal: float) -> int | None:
+    """The number of units at which ``progress`` (sizes,) reaches ``goal``, interpolated on a log scale."""
     progress = np.maximum.accumulate(progress)
-    return None if goal > progress[-1] else int(np.ceil(np.exp(np.interp(goal, progress, np.log(SIZES))) - 1e-9))
+    if goal > progress[-1]:
+        return None
+    size = np.exp(np.interp(goal, progress, np.log(SIZES)))
+    return int(np.ceil(size - 1e-9))  # exp(log(n)) can come out a hair above n
 
 
 def plan_study(
@@ -89,49 +100,109 @@ def plan_study(
     conf_level: float = 0.95,
     seed: int = 0,
 ) -> Plan:
-    """Plan from the expected kappa, label shares and number of coders, or from one item of a pilot."""
+    """Plan how many units to double-code, from expected figures or from one item of a pilot.
+
+    Parameters
+    ----------
+    agreement : float
+        The expected kappa, from 0 to 0.99.
+    shares : sequence of float, or str
+        The expected shares of 2 to 30 labels, such as ``[0.8, 0.2]`` or ``"80, 20"``.
+    n_coders : int
+        How many coders rate each unit, from 2 to 30.
+    pilot : Agreement, optional
+        A pilot to draw the studies from, in place of the three figures above.
+    item : str, optional
+        The pilot's item to plan for.
+    conf_level : float
+        The confidence level of the intervals.
+    seed : int
+        The seed of the simulation.
+
+    Returns
+    -------
+    Plan
+        Ask it for ``n_for_width(width)``, ``n_for_threshold(threshold)`` or the whole ``curve(threshold)``.
+
+    Examples
+    --------
+    >>> import reliability_core as rc
+    >>> plan = rc.plan_study(agreement=0.75, shares=[80, 20], n_coders=2)
+    >>> plan.metric
+    'cohen_kappa'
+    >>> round(plan.n_for_width(0.2), -2)
+    300
+    """
     rng = np.random.default_rng(seed)
-    pilot = pilot if pilot is None or isinstance(pilot, Agreement) else Agreement(read_ratings(pilot))
     if pilot is None:
         require_number("The expected agreement", agreement, 0, 0.99)
-        require_number("The number of coders", n_coders, 2, 30, whole=True)
-        shares = numbers(names_in(shares.replace("%", ""))).tolist() if isinstance(shares, str) else list(shares)
-        if not 2 <= len(shares) <= 30 or not all(0 < share < np.inf for share in shares):
-            raise InputError("Give the shares of 2 to 30 labels, each above zero, such as 80, 20.")
-        table = nominal_table(POPULATION_RATINGS // n_coders, n_coders, shares, agreement, rng)
-        ratings = ratings_of_table(table, [f"label {number + 1}" for number in range(len(shares))])
-        panel, metric = Panel(ratings.item(), ratings.coders), recommend(n_coders, "nominal")[0]
+        require_number("The number of coders", n_coders, 2, MOST_CODERS, whole=True)
+        shares = _read_shares(shares)
+        panel = _simulated_panel(agreement, shares, n_coders, rng)
+        metric = recommend(n_coders, "nominal")[0]
         label_shares = np.divide(shares, sum(shares))
+        population = panel.statistic(metric)
     else:
-        panel, metric = pilot.panels[pilot.ratings.item(item).name], pilot.recommendation[0]
-        if not panel.n_units or np.isnan(pilot.inference(metric, panel.item.name).estimate[0]):
-            raise InputError(f"The pilot's agreement on “{panel.item.name}” is undefined. Plan from expected figures.")
+        panel, metric = _pilot_panel(pilot, item)
         label_shares = panel.pairable.label_counts / len(panel.pairable.label)
-    population = panel.statistic(metric)
-    if pilot is not None:
+        population = panel.statistic(metric)
         agreement = float(pooled([population.parts])[0, 0])
-    rated = panel.item
-    has_rare_label = is_used(rated.unit[rated.label != rated.label_counts.argmax()], len(rated.ratings_per_unit))
-    is_rare = is_used(population.pattern_of_unit[has_rare_label[population.units]], len(population.counts))
-    lower, upper = np.stack([_intervals(population, is_rare, n, metric, conf_level, rng) for n in SIZES], axis=1)
-    named = {label: share for label, share in zip(panel.scale.labels, label_shares, strict=True) if share}
-    return Plan(metric, agreement, {"any score": 1.0} if panel.scale.is_continuous else named, lower, upper)
+
+    is_rare = _has_rare_label(panel.item, population)
+    ends = [_intervals(population, n, is_rare=is_rare, metric=metric, conf_level=conf_level, rng=rng) for n in SIZES]
+    lower, upper = np.stack(ends, axis=1)
+    if panel.scale.is_continuous:
+        share_of_label = {"any score": 1.0}
+    else:
+        share_of_label = {label: share for label, share in zip(panel.scale.labels, label_shares, strict=True) if share}
+    return Plan(metric, expected=agreement, shares=share_of_label, lower=lower, upper=upper)
+
+
+def _read_shares(given: Sequence[float] | str) -> list[float]:
+    shares = numbers(names_in(given.replace("%", ""))).tolist() if isinstance(given, str) else list(given)
+    if not 2 <= len(shares) <= MOST_LABELS or not all(0 < share < np.inf for share in shares):
+        raise InputError(f"Give the shares of 2 to {MOST_LABELS} labels, each above zero, such as 80, 20.")
+    return shares
+
+
+def _simulated_panel(kappa: float, shares: Sequence[float], n_coders: int, rng: np.random.Generator) -> Panel:
+    table = nominal_table(POPULATION_RATINGS // n_coders, n_coders, shares=shares, kappa=kappa, rng=rng)
+    ratings = ratings_of_table(table, [f"label {number + 1}" for number in range(len(shares))])
+    return Panel(ratings.item(), ratings.coders)
+
+
+def _pilot_panel(pilot: Agreement, item: str | None) -> tuple[Panel, str]:
+    """The panel of the pilot's item, and the metric to plan for."""
+    if not isinstance(pilot, Agreement):
+        pilot = Agreement(read_ratings(pilot))
+    panel = pilot.panels[pilot.ratings.item(item).name]
+    metric = pilot.recommendation[0]
+    if not panel.n_units or np.isnan(pilot.inference(metric, panel.item.name).estimate[0]):
+        raise InputError(f"The pilot's agreement on “{panel.item.name}” is undefined. Plan from expected figures.")
+    return panel, metric
+
+
+def _has_rare_label(item: Item, population: Statistic) -> Array:
+    """(patterns,): whether a pattern has any label but the commonest."""
+    is_rare_rating = item.label != item.label_counts.argmax()
+    is_rare_unit = is_used(item.unit[is_rare_rating], len(item.ratings_per_unit))
+    return is_used(population.pattern_of_unit[is_rare_unit[population.units]], len(population.counts))
 
 
 def _intervals(
-    population: Statistic, is_rare: Array, n: int, metric: str, conf_level: float, rng: np.random.Generator
+    population: Statistic, n_units: int, *, is_rare: Array, metric: str, conf_level: float, rng: np.random.Generator
 ) -> Array:
-    """(2, studies): the ends for studies of ``n`` units each, worked out side by side in batches."""
+    """(2, studies): the ends for studies of ``n_units`` each, worked out side by side in batches."""
     shares = population.counts / population.counts.sum()
-    at_once = max(
-        1, min(MOST_CLUSTERS // min(len(shares), n, MOST_PATTERNS), MOST_SUMS // population.features.shape[1])
-    )
+    patterns_per_study = min(len(shares), n_units, MOST_PATTERNS)
+    sums_per_study = population.features.shape[1]
+    batch_size = max(1, min(MOST_CLUSTERS // patterns_per_study, MOST_SUMS // sums_per_study))
     ends = []
-    for start in range(0, STUDIES, at_once):
-        drawn = rng.multinomial(n, shares, min(at_once, STUDIES - start))
-        resampling = Resampling("bayes", conf_level, DRAWS, int(rng.integers(2**31)))
+    for start in range(0, STUDIES, batch_size):
+        drawn = rng.multinomial(n_units, shares, min(batch_size, STUDIES - start))  # (studies, patterns)
+        resampling = Resampling("bayes", conf_level=conf_level, bootstrap=DRAWS, seed=int(rng.integers(2**31)))
         studies = _side_by_side(population, [_study(population, counts, rng) for counts in drawn])
-        result = infer([studies], only, resampling, (METRICS[metric].lowest, 1), n_rare=drawn @ is_rare)
+        result = infer([studies], only, resampling, bounds=(METRICS[metric].lowest, 1), n_rare=drawn @ is_rare)
         ends.append([result.lower, result.upper])
     return np.concatenate(ends, axis=1)
 
@@ -150,10 +221,11 @@ def _study(population: Statistic, counts: Array, rng: np.random.Generator) -> tu
 
 def _side_by_side(population: Statistic, studies: list[tuple[Array, Array]]) -> Statistic:
     """One statistic with a figure for each study. They share the draws of the prior."""
-    width, counts = population.features.shape[1], np.concatenate([own for _, own in studies], dtype=float)
+    width = population.features.shape[1]
+    counts = np.concatenate([own for _, own in studies], dtype=float)
     observed = np.zeros((len(counts), len(studies), width))
-    owner = np.repeat(np.arange(len(studies)), [len(own) for _, own in studies])
-    observed[np.arange(len(counts)), owner] = np.vstack([features for features, _ in studies])
+    study_of_row = np.repeat(np.arange(len(studies)), [len(own) for _, own in studies])
+    observed[np.arange(len(counts)), study_of_row] = np.vstack([features for features, _ in studies])
     pseudo = np.tile(dense(population.features[len(population.counts) :]), len(studies))
 
     def compute(sums: Array) -> Array:

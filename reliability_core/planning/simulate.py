@@ -16,13 +16,15 @@ def nominal_table(
 ) -> Array:
     """Each coder sees the unit's true label with probability sqrt(kappa), and else guesses by the label shares."""
     edges = np.cumsum(shares)[:-1] / np.sum(shares)
-    truth, guess = (np.searchsorted(edges, rng.random((n_units, width))) for width in (1, n_coders))
+    truth = np.searchsorted(edges, rng.random((n_units, 1)))
+    guess = np.searchsorted(edges, rng.random((n_units, n_coders)))
     return np.where(rng.random((n_units, n_coders)) < np.sqrt(kappa), truth, guess)
 
 
 def score_table(n_units: int, n_coders: int, reliability: float, rng: np.random.Generator) -> Array:
     """Standard normal scores, of whose variance the share ``reliability`` belongs to the unit."""
-    truth, noise = rng.standard_normal((n_units, 1)), rng.standard_normal((n_units, n_coders))
+    truth = rng.standard_normal((n_units, 1))
+    noise = rng.standard_normal((n_units, n_coders))
     return np.sqrt(reliability) * truth + np.sqrt(1 - reliability) * noise
 
 
@@ -40,14 +42,14 @@ def with_gaps(table: Array, share_missing: float, rng: np.random.Generator) -> A
 
 def item_of_table(name: str, table: Array, scale: Scale) -> Item:
     coder, unit = np.nonzero(table.T >= 0)
-    return Item(name, scale, unit, coder, table[unit, coder].astype(np.int32))
+    return Item(name, scale, unit=unit, coder=coder, label=table[unit, coder].astype(np.int32))
 
 
 def ratings_of_table(
     table: Array, labels: Sequence[str], level: str = "nominal", coders: Sequence[str] | None = None
 ) -> Ratings:
     """One item called ``label``, whose scale is ``labels`` in that order."""
-    scale = Scale(tuple(labels), np.arange(1.0, len(labels) + 1), level, len(labels))
+    scale = Scale(tuple(labels), scores=np.arange(1.0, len(labels) + 1), level=level, n_declared=len(labels))
     names = tuple(coders or (f"coder {number + 1}" for number in range(table.shape[1])))
     units = pd.Index(np.arange(1, len(table) + 1).astype(str), name="id")
     return Ratings(units, names, {"label": item_of_table("label", table, scale)})
