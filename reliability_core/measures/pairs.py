@@ -21,31 +21,49 @@ def two_coder_panel(
     """Two columns of label codes as a panel on the whole of the item's scale."""
     units = np.arange(len(first)) if units is None else units
     scale = replace(item.scale, n_declared=len(item.scale))
-    both = Item(item.name, scale, np.tile(units, 2), np.repeat([0, 1], len(units)), np.concatenate([first, second]))
+    both = Item(
+        name=item.name,
+        scale=scale,
+        unit=np.tile(units, 2),
+        coder=np.repeat([0, 1], len(units)),
+        label=np.concatenate([first, second]),
+    )
     return Panel(both, ("first", "second"), weight)
+
+
+def _require_few_enough_pairs(panel: Panel) -> None:
+    patterns = panel.patterns_by_coder
+    sizes = patterns.sizes[: len(patterns.counts)]
+    n_paired = sizes @ (sizes - 1) / 2
+    if n_paired > MOST_PAIRED_RATINGS:
+        raise InputError(
+            f"Comparing every pair of coders on “{panel.item.name}” takes {n_paired:,.0f} comparisons, past the limit "
+            f"of {MOST_PAIRED_RATINGS:,}. Choose fewer coders."
+        )
 
 
 class CoderPairs:
     """The pairs are rows of weights over the two-coder patterns, just as the draws of an interval are."""
 
     def __init__(self, panel: Panel) -> None:
-        patterns, item = panel.patterns_by_coder, panel.item
-        observed = int(np.searchsorted(patterns.pattern, len(patterns.counts)))
-        sizes = patterns.sizes[: len(patterns.counts)]
-        if (n_paired := sizes @ (sizes - 1) / 2) > MOST_PAIRED_RATINGS:
-            raise InputError(
-                f"Comparing every pair of coders on “{item.name}” takes {n_paired:,.0f} comparisons, past the limit "
-                f"of {MOST_PAIRED_RATINGS:,}. Choose fewer coders."
-            )
-        i, j = all_pairs_within(patterns.pattern[:observed])
-        coder = patterns.coders[patterns.coder[:observed]]
-        i, j = np.where(coder[i] < coder[j], i, j), np.where(coder[i] < coder[j], j, i)
-        pair, pairs = pd.factorize(coder[i] * len(panel.coder_names) + coder[j], sort=True)
-        cell, cells = pd.factorize(patterns.label[i].astype(np.int64) * panel.n_labels + patterns.label[j])
-        self.first, self.second = np.divmod(pairs, len(panel.coder_names))
-        self._pair, self._cell, self._weights = pair, cell, patterns.counts[patterns.pattern[i]]
-        self.n_units = np.bincount(pair, self._weights, len(pairs)).astype(int)
-        self._panel = two_coder_panel(item, cells // panel.n_labels, cells % panel.n_labels, weight=panel.weight)
+        _require_few_enough_pairs(panel)
+        patterns = panel.patterns_by_coder
+        n_coders = len(panel.coder_names)
+        n_observed = int(np.searchsorted(patterns.pattern, len(patterns.counts)))  # the pseudo-units' ratings follow
+        coder = patterns.coders[patterns.coder[:n_observed]]
+
+        # Every two ratings i and j of one pattern, with the lower coder code first.
+        i, j = all_pairs_within(patterns.pattern[:n_observed])
+        is_in_order = coder[i] < coder[j]
+        i, j = np.where(is_in_order, i, j), np.where(is_in_order, j, i)
+        self._pair, pairs = pd.factorize(coder[i] * n_coders + coder[j], sort=True)
+        self._cell, cells = pd.factorize(patterns.label[i].astype(np.int64) * panel.n_labels + patterns.label[j])
+        self._weights = patterns.counts[patterns.pattern[i]]
+
+        self.first, self.second = np.divmod(pairs, n_coders)
+        self.n_units = np.bincount(self._pair, self._weights, len(pairs)).astype(int)
+        first_label, second_label = np.divmod(cells, panel.n_labels)
+        self._panel = two_coder_panel(panel.item, first_label, second_label, weight=panel.weight)
 
     def disagreements(self, metric: str) -> Array:
         """(pairs, 2): observed and expected disagreement on the units that each pair shares."""

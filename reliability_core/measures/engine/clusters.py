@@ -39,17 +39,10 @@ def find_clusters(statistics: Sequence[Statistic], groups: Array | None, seed: i
     if len(statistics) == 1 and groups is None and len(statistics[0].counts) <= MOST_CLUSTERS:
         return Clusters(statistics[0].counts, [statistics[0].observed])
     numbers, n_members = members(statistics, groups)
-    unit_keys = np.zeros(max(int(statistic.units.max(initial=0)) for statistic in statistics) + 1, np.uint64)
-    for salt, statistic in enumerate(statistics):
-        unit_keys[statistic.units] += scramble(np.arange(len(statistic.counts)), salt)[statistic.pattern_of_unit]
-    units = np.flatnonzero(unit_keys)
-    keys = unit_keys[units]
-    if groups is not None:
-        group_keys = np.zeros(int(groups.max()) + 1, np.uint64)
-        np.add.at(group_keys, groups[units], scramble(keys))
-        keys = group_keys[group_keys > 0]
+    keys = _member_keys(statistics, groups)
     cluster, distinct = pd.factorize(keys)
     if len(distinct) <= MOST_CLUSTERS:
+        # Numbered by key, so that the order of the units does not change the draws.
         cluster = np.argsort(np.argsort(distinct))[cluster]
         counts = np.bincount(cluster).astype(float)
     else:
@@ -61,3 +54,18 @@ def find_clusters(statistics: Sequence[Statistic], groups: Array | None, seed: i
         shares = tabulate(rows, statistic.pattern_of_unit, 1 / counts[rows], (len(counts), len(statistic.counts)))
         features.append(shares @ statistic.observed)
     return Clusters(counts, features)
+
+
+def _member_keys(statistics: Sequence[Statistic], groups: Array | None) -> Array:
+    """(members,): a hash of each unit's or group's patterns, which is equal for those that add the same sums."""
+    n_units = max(int(statistic.units.max(initial=0)) for statistic in statistics) + 1
+    unit_keys = np.zeros(n_units, np.uint64)
+    for salt, statistic in enumerate(statistics):
+        pattern_keys = scramble(np.arange(len(statistic.counts)), salt)
+        unit_keys[statistic.units] += pattern_keys[statistic.pattern_of_unit]
+    units = np.flatnonzero(unit_keys)
+    if groups is None:
+        return unit_keys[units]
+    group_keys = np.zeros(int(groups.max()) + 1, np.uint64)
+    np.add.at(group_keys, groups[units], scramble(unit_keys[units]))
+    return group_keys[group_keys > 0]

@@ -35,7 +35,9 @@ class Distance:
         if block is not None:
             columns = columns + block[:, None] * self.width
         shape = (n_rows, n_blocks * self.width)
-        return tabulate(np.repeat(rows, columns.shape[1]), columns.ravel(), (amounts * weights[:, None]).ravel(), shape)
+        row_of_term = np.repeat(rows, columns.shape[1])
+        weighted = amounts * weights[:, None]
+        return tabulate(row_of_term, columns.ravel(), weighted.ravel(), shape)
 
     def within(self, patterns: Patterns) -> Array:
         """For each pattern, the distance summed over the ordered pairs of its ratings."""
@@ -102,7 +104,9 @@ class Squared(Distance):
 class ContinuousRatio(Tabulated):
     """The ratio distance for many scores. It is smooth in log(score), so a grid of nodes carries its sums."""
 
-    STEP, NODES = 0.08, 6  # Lagrange interpolation with these keeps the error under 1e-8
+    # Lagrange interpolation with these keeps the error under 1e-8.
+    STEP = 0.08  # between nodes, in log(score)
+    NODES = 6  # around each score
 
     def __init__(self, scores: Array) -> None:
         self.scores = scores
@@ -118,16 +122,20 @@ class ContinuousRatio(Tabulated):
         scores = self.scores[labels]
         is_zero = scores == 0
         position = (np.log(np.where(is_zero, self.scores.max(), scores)) - self.origin) / self.STEP
-        nodes = np.arange(self.NODES)
-        start = position.astype(np.int32) - (self.NODES // 2 - 1)
-        offset = position - start
-        amounts = np.ones((self.NODES, len(labels)))
-        for node in nodes:
-            for other in nodes[nodes != node]:
-                amounts[node] *= (offset - other) / (node - other)
-        columns = start[:, None] + nodes
-        columns[is_zero] = self.width - 1
-        return columns, amounts.T
+        first_node = position.astype(np.int32) - (self.NODES // 2 - 1)
+        columns = first_node[:, None] + np.arange(self.NODES)
+        columns[is_zero] = self.width - 1  # zero has no logarithm, and gets the last column to itself
+        return columns, _lagrange_weights(position - first_node, self.NODES)
+
+
+def _lagrange_weights(positions: Array, n_nodes: int) -> Array:
+    """(positions, nodes): the weights that interpolate at each position from the nodes 0, 1, 2 ..."""
+    nodes = np.arange(n_nodes)
+    weights = np.ones((n_nodes, len(positions)))
+    for node in nodes:
+        for other in nodes[nodes != node]:
+            weights[node] *= (positions - other) / (node - other)
+    return weights.T
 
 
 def ratio_distance(first: Array, second: Array) -> Array:

@@ -15,10 +15,12 @@ def influences(statistics: Sequence[Statistic], combine: Combine, groups: Array 
     """Centred influence values (rows, figures), and how many units or groups each row stands for."""
     per_pattern = [each.observed @ _gradient(statistics, index, combine) for index, each in enumerate(statistics)]
     if len(statistics) == 1 and groups is None:
-        values, counts = per_pattern[0], statistics[0].counts
+        values = per_pattern[0]
+        counts = statistics[0].counts
     else:
         numbers, n_members = members(statistics, groups)
-        values, counts = np.zeros((n_members, per_pattern[0].shape[1])), np.ones(n_members)
+        values = np.zeros((n_members, per_pattern[0].shape[1]))
+        counts = np.ones(n_members)
         for statistic, number, effect in zip(statistics, numbers, per_pattern, strict=True):
             np.add.at(values, number, effect[statistic.pattern_of_unit])
     return values - counts @ values / counts.sum(), counts
@@ -36,7 +38,7 @@ def _gradient(statistics: Sequence[Statistic], index: int, combine: Combine) -> 
         shift = np.zeros((len(columns), len(steps)))
         shift[np.arange(len(columns)), columns] = steps[columns]
         parts[index] = statistic.compute(np.vstack([statistic.sums + shift, statistic.sums - shift]))
-        above, below = np.split(combine(list(_same_rows(parts))), 2)
+        above, below = np.split(combine(_same_rows(parts)), 2)
         gradient[columns] = (above - below) / (2 * steps[columns, None])
     return gradient
 
