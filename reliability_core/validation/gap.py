@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from reliability_core.validation.alignment import Answers
 
 FEWEST_SHARED_UNITS = 10
 MOST_PAIRS = 1000
-TABULATED_LABELS = 30
+TABULATED_LABELS = 30  # up to here, all pairs share one table of every two labels
 
 
 @dataclass(frozen=True)
@@ -28,56 +29,77 @@ class Triples:
     n_pairs_in_all: int = 0
 
 
+class _Comparison(NamedTuple):
+    """Two coders' labels on the same units. ``kind`` is ``humans``, or ``model`` where the second is the model."""
+
+    kind: str
+    units: Array
+    first: Array
+    second: Array
+
+
 def find_triples(answers: Answers) -> Triples:
-    item, model = answers.item, answers.as_one_of_the_coders
-    item = item.where(model[item.unit] >= 0)
-    shared = _shared_ratings(item.unit, item.coder, item.label)
-    found = sorted(shared.items(), key=lambda entry: -len(entry[1][0]))[:MOST_PAIRS]
-    if not found:
-        return Triples([], np.zeros(0), [], np.zeros((0, 3), int))
-    tables: dict[object, tuple[str, Array, Array, Array]] = {}
-    roles = []
-    for (first, second), (units, one, other) in found:
-        # With full overlap the model meets each human on the same units in every pair.
-        keys = [(first, second), (first, units.tobytes()), (second, units.tobytes())]
-        sides = [("humans", one, other), ("model", one, model[units]), ("model", other, model[units])]
-        for key, (kind, *labels) in zip(keys, sides, strict=True):
-            tables.setdefault(key, (kind, units, labels[0], labels[1]))
-        roles.append(keys)
-    position = {key: index for index, key in enumerate(tables)}
+    model = answers.as_one_of_the_coders
+    item = answers.item.where(model[answers.item.unit] >= 0)
+    shared = _compare_humans(item.unit, item.coder, item.label)
+    pairs = sorted(shared, key=lambda pair: -len(shared[pair].units))[:MOST_PAIRS]
+    if not pairs:
+        return Triples(pairs=[], overlap=np.zeros(0), statistics=[], roles=np.zeros((0, 3), int))
+    comparisons: dict[object, _Comparison] = {}
+    keys_by_pair = []
+    for first, second in pairs:
+        humans = shared[first, second]
+        units = humans.units
+        # Keyed by the units, since with full overlap the model meets each human on the same ones in every pair.
+        triple: dict[object, _Comparison] = {
+            (first, second): humans,
+            (first, units.tobytes()): _Comparison("model", units, humans.first, model[units]),
+            (second, units.tobytes()): _Comparison("model", units, humans.second, model[units]),
+        }
+        comparisons.update(triple)
+        keys_by_pair.append(list(triple))
+    position = {key: index for index, key in enumerate(comparisons)}
     return Triples(
-        [pair for pair, _ in found],
-        np.array([len(units) for _, (units, _, _) in found], float),
-        _alphas(answers, list(tables.values())),
-        np.array([[position[key] for key in keys] for keys in roles]),
-        len(shared),
+        pairs=pairs,
+        overlap=np.array([len(shared[pair].units) for pair in pairs], float),
+        statistics=_alphas(answers, list(comparisons.values())),
+        roles=np.array([[position[key] for key in keys] for keys in keys_by_pair]),
+        n_pairs_in_all=len(shared),
     )
 
 
-def _shared_ratings(unit: Array, coder: Array, label: Array) -> dict[tuple[int, int], tuple[Array, Array, Array]]:
-    """For each pair of coders with enough units in common: those units and the two coders' labels."""
+def _compare_humans(unit: Array, coder: Array, label: Array) -> dict[tuple[int, int], _Comparison]:
+    """A comparison for each pair of coders with enough units in common."""
     order = np.lexsort((coder, unit))
     unit, coder, label = unit[order], coder[order].astype(np.int64), label[order]
     i, j = all_pairs_within(unit)
-    pair, _ = pd.factorize(coder[i] * (coder.max(initial=0) + 1) + coder[j], sort=True)
+    n_coders = coder.max(initial=0) + 1
+    pair, _ = pd.factorize(coder[i] * n_coders + coder[j], sort=True)
     sizes = np.bincount(pair)
-    by_pair, ends = np.argsort(pair.astype(np.min_scalar_type(len(sizes))), kind="stable"), np.cumsum(sizes)
+    ends = np.cumsum(sizes)
+    by_pair = np.argsort(pair.astype(np.min_scalar_type(len(sizes))), kind="stable")  # small integers sort faster
     shared = {}
     for code in np.flatnonzero(sizes >= FEWEST_SHARED_UNITS):
-        at = by_pair[ends[code] - sizes[code] : ends[code]]
-        at = at[np.argsort(i[at], kind="stable")]
-        shared[int(coder[i[at[0]]]), int(coder[j[at[0]]])] = unit[i[at]], label[i[at]], label[j[at]]
+        rows = by_pair[ends[code] - sizes[code] : ends[code]]
+        rows = rows[np.argsort(i[rows], kind="stable")]
+        first, second = i[rows], j[rows]
+        coders = (int(coder[first[0]]), int(coder[second[0]]))
+        shared[coders] = _Comparison("humans", unit[first], label[first], label[second])
     return shared
 
 
-def _alphas(answers: Answers, tables: list[tuple[str, Array, Array, Array]]) -> list[Statistic]:
-    item, n_labels = answers.item, len(answers.item.scale)
+def _alphas(answers: Answers, comparisons: list[_Comparison]) -> list[Statistic]:
+    item = answers.item
+    n_labels = len(item.scale)
     if n_labels > TABULATED_LABELS:
-        return [two_coder_panel(item, one, other, units).statistic("krippendorff") for _, units, one, other in tables]
-    every_cell = two_coder_panel(item, *np.divmod(np.arange(n_labels**2), n_labels)).statistic("krippendorff")
+        return [
+            two_coder_panel(item, each.first, each.second, each.units).statistic("krippendorff") for each in comparisons
+        ]
+    rows, columns = np.divmod(np.arange(n_labels**2), n_labels)
+    every_cell = two_coder_panel(item, rows, columns).statistic("krippendorff")
     statistics = []
-    for kind, units, one, other in tables:
-        pattern = every_cell.pattern_of_unit[one * n_labels + other]
+    for kind, units, first, second in comparisons:
+        pattern = every_cell.pattern_of_unit[first * n_labels + second]
         counts = np.bincount(pattern, minlength=len(every_cell.counts)).astype(float)
         name = f"{kind} {item.name}"
         statistics.append(replace(every_cell, counts=counts, units=units, pattern_of_unit=pattern, prior_name=name))
@@ -89,26 +111,32 @@ def infer_gap(by_item: Sequence[Triples], resampling: Resampling) -> Inference |
     by_item = [triples for triples in by_item if triples.pairs]
     if not by_item:
         return None
-    numbers = {pair: index for index, pair in enumerate(dict.fromkeys(p for each in by_item for p in each.pairs))}
-    rows = [np.array([numbers[pair] for pair in triples.pairs]) for triples in by_item]
-    weights = np.bincount(np.concatenate(rows), np.concatenate([triples.overlap for triples in by_item]))
-    starts = np.cumsum([0, *(len(triples.statistics) for triples in by_item)])
+    pairs = dict.fromkeys(pair for triples in by_item for pair in triples.pairs)
+    row_of_pair = {pair: row for row, pair in enumerate(pairs)}
+    rows_by_item = [np.array([row_of_pair[pair] for pair in triples.pairs]) for triples in by_item]
+    statistics = [statistic for triples in by_item for statistic in triples.statistics]
+    starts = np.cumsum([0] + [len(triples.statistics) for triples in by_item[:-1]])
 
     def alphas(parts: list[Array]) -> tuple[Array, Array]:
+        """Both (pairs, draws): alpha between the two humans, and the model's mean alpha with them."""
         stacked = np.nan_to_num(np.stack(parts))
-        pooled = np.zeros((len(numbers), 3, *stacked.shape[1:]))
-        for triples, row, start in zip(by_item, rows, starts, strict=False):
-            pooled[row] += stacked[start + triples.roles]
+        pooled = np.zeros((len(pairs), 3, *stacked.shape[1:]))
+        for triples, rows, start in zip(by_item, rows_by_item, starts, strict=True):
+            pooled[rows] += stacked[start + triples.roles]
         values = one_minus_ratio(pooled)
-        return values[:, 0], ratio(np.nansum(values[:, 1:], 1), (~np.isnan(values[:, 1:])).sum(1))
+        with_model = values[:, 1:]
+        return values[:, 0], ratio(np.nansum(with_model, 1), (~np.isnan(with_model)).sum(1))
 
-    statistics = [statistic for triples in by_item for statistic in triples.statistics]
-    weights = weights * ~np.isnan(sum(alphas([statistic.parts for statistic in statistics])))[:, 0]
+    # A pair weighs by its overlap, unless one of its alphas is undefined in the data or in the draw.
+    overlap = np.bincount(np.concatenate(rows_by_item), np.concatenate([triples.overlap for triples in by_item]))
+    observed_humans, observed_model = alphas([statistic.parts for statistic in statistics])
+    pair_weights = np.where(np.isnan(observed_humans + observed_model), 0, overlap[:, None])
 
     def combine(parts: list[Array]) -> Array:
         humans, model = alphas(parts)
-        counts = weights[:, None] * ~np.isnan(humans + model)
-        humans, model = (ratio(np.nansum(counts * values, 0), counts.sum(0)) for values in (humans, model))
-        return np.column_stack([model - humans, model, humans])
+        weights = pair_weights * ~np.isnan(humans + model)
+        mean_humans = ratio(np.nansum(weights * humans, 0), weights.sum(0))
+        mean_model = ratio(np.nansum(weights * model, 0), weights.sum(0))
+        return np.column_stack([mean_model - mean_humans, mean_model, mean_humans])
 
-    return infer(statistics, combine, resampling, (-2, 2), 1 / len(by_item))
+    return infer(statistics, combine, resampling, bounds=(-2, 2), prior_share=1 / len(by_item))

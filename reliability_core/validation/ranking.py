@@ -13,29 +13,28 @@ from reliability_core.measures.engine.intervals import Resampling, infer
 from reliability_core.measures.engine.statistic import pooled
 from reliability_core.validation.alignment import Answers
 
+FIGURE_COLUMNS = ["estimate", "ci_lower", "ci_upper"]
+TIE_DECIMALS = 12  # rounding error must not break a tie
 RUN_SUFFIX = re.compile(r"(?:[\s_.-]*(?:run|rep|repeat|seed|trial|#)|[\s_.-]r)[\s_.-]*\d+\)?$", re.IGNORECASE)
 
 
 def rank_models(by_model: Mapping[str, Sequence[Answers]], resampling: Resampling) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Alpha with the reference on the units that every model answered, and each pair's paired difference."""
     models = list(by_model)
-    shared = []
-    for items in zip(*by_model.values(), strict=True):
-        units = np.flatnonzero(np.all([(each.model >= 0) & (each.truth >= 0) for each in items], axis=0))
-        shared += [(items, units)] if len(units) else []
-    columns = ["estimate", "ci_lower", "ci_upper"]
+    shared = _answered_by_all(by_model)
     if not shared:
-        return pd.DataFrame(columns=["rank", "model", *columns, "n_units"]), pd.DataFrame(
-            columns=["better", "worse", *columns]
-        )
+        ranking = pd.DataFrame(columns=["rank", "model", *FIGURE_COLUMNS, "n_units"])
+        return ranking, pd.DataFrame(columns=["better", "worse", *FIGURE_COLUMNS])
+    n_items = len(shared)
     statistics = [
-        items[index].panel_on(units).statistic("krippendorff")
+        answers[index].panel_on(units).statistic("krippendorff")
         for index in range(len(models))
-        for items, units in shared
+        for answers, units in shared
     ]
 
     def alphas(parts: list[Array]) -> Array:
-        return np.hstack([pooled(parts[start : start + len(shared)]) for start in range(0, len(parts), len(shared))])
+        """(draws, models), each pooled over the items."""
+        return np.hstack([pooled(parts[start : start + n_items]) for start in range(0, len(parts), n_items)])
 
     order = np.argsort(-alphas([statistic.parts for statistic in statistics])[0], kind="stable")
     better, worse = np.array(list(combinations(order, 2)), int).reshape(-1, 2).T
@@ -44,16 +43,28 @@ def rank_models(by_model: Mapping[str, Sequence[Answers]], resampling: Resamplin
         values = alphas(parts)
         return np.hstack([values[:, order], values[:, better] - values[:, worse]])
 
-    result = infer(statistics, combine, resampling, (-2, 2), 1 / len(shared))
-    figures = pd.DataFrame(np.column_stack([result.estimate, result.lower, result.upper]), columns=columns)
+    result = infer(statistics, combine, resampling, bounds=(-2, 2), prior_share=1 / n_items)
+    figures = pd.DataFrame(np.column_stack([result.estimate, result.lower, result.upper]), columns=FIGURE_COLUMNS)
     names = np.array(models, object)
     ranking = figures[: len(models)].clip(-1, 1)
     ranking.insert(0, "model", names[order])
-    ranking.insert(0, "rank", ranking.estimate.round(12).rank(method="min", ascending=False).astype("Int64"))
-    differences = pd.DataFrame(
-        {"better": names[better], "worse": names[worse], **figures[len(models) :].reset_index(drop=True)}
-    )
-    return ranking.assign(n_units=count_distinct([units for _, units in shared])), differences
+    ranking.insert(0, "rank", ranking.estimate.round(TIE_DECIMALS).rank(method="min", ascending=False).astype("Int64"))
+    ranking["n_units"] = count_distinct([units for _, units in shared])
+    differences = figures[len(models) :].reset_index(drop=True)
+    differences.insert(0, "better", names[better])
+    differences.insert(1, "worse", names[worse])
+    return ranking, differences
+
+
+def _answered_by_all(by_model: Mapping[str, Sequence[Answers]]) -> list[tuple[Sequence[Answers], Array]]:
+    """For each item that has any: every model's answers, and the units with a reference that all models answered."""
+    shared: list[tuple[Sequence[Answers], Array]] = []
+    for answers in zip(*by_model.values(), strict=True):
+        is_scored = [(each.model >= 0) & (each.truth >= 0) for each in answers]
+        units = np.flatnonzero(np.all(is_scored, axis=0))
+        if len(units):
+            shared.append((answers, units))
+    return shared
 
 
 def repeated_runs(models: Sequence[str]) -> dict[str, list[str]]:
