@@ -23,11 +23,12 @@ BLANKS = {"no": "No, the theme is absent", "missing": "Not coded"}
 REPEATS = {"first": "Keep the first", "last": "Keep the last"}
 USES = {False: "Read it", True: "Leave it out"}
 DECIMALS = {".": "A point: 1,234.5", ",": "A comma: 1.234,5"}
+SPLIT_MARKS = (";", ",", "|")
 ROWS_OFFERED = 60
 
 
 @dataclass
-class Corrector:
+class OptionControls:
     """Controls that write one reading option each, for some tables or, without any, for all."""
 
     tables: Sequence[str] = ()
@@ -36,19 +37,44 @@ class Corrector:
         work = workspace()
         work.read(corrected(work.project.study, {name: value}, *self.tables))
 
-    def __call__(self, widget: Widget, label: str, name: str, value: Any, **looks: Any) -> None:
-        control(widget, label, value, lambda new: self.write(name, None if new == "" else new), f"read {name}", **looks)
+    def draw(self, widget: Widget, label: str, *, option: str, value: Any, **widget_options: Any) -> None:
+        def change(new: Any) -> None:
+            self.write(option, None if new == "" else new)
 
-    def one_of(self, label: str, name: str, value: Any, titles: Mapping[Any, str], none: str, **looks: Any) -> None:
-        options = list(dict.fromkeys([*titles, *filter(None, [value])]))
-        looks |= {"options": options, "index": None, "placeholder": none}
-        self(st.selectbox, label, name, value or None, format_func=lambda each: titles.get(each, each), **looks)
+        control(widget, label, value, change, key=f"read {option}", **widget_options)
+
+    def select(
+        self,
+        label: str,
+        *,
+        option: str,
+        value: Any,
+        titles: Mapping[Any, str],
+        placeholder: str = "Work it out",
+        **widget_options: Any,
+    ) -> None:
+        """A choice that can be cleared. A value that has no title is offered too."""
+        choices = list(titles)
+        if value and value not in choices:
+            choices.append(value)
+        self.draw(
+            st.selectbox,
+            label,
+            option=option,
+            value=value or None,
+            options=choices,
+            format_func=lambda choice: titles.get(choice, choice),
+            index=None,
+            placeholder=placeholder,
+            **widget_options,
+        )
 
 
 def by_hand(name: str) -> None:
     work = workspace()
     study = work.project.study
-    file = next(file for file in sorted(study.files, key=lambda file: -len(file.name)) if name.startswith(file.name))
+    # A sheet's name starts with its file's, which may in turn start with another file's.
+    file = max((file for file in study.files if name.startswith(file.name)), key=lambda file: len(file.name))
     is_stuck = study.refusal is not None and not isinstance(study.refusal, Question)
     with st.container(horizontal=True, vertical_alignment="center"):
         is_open = remembered(st.toggle, "Correct rows, cells and names by hand", "by hand", is_stuck)
@@ -64,25 +90,41 @@ def by_hand(name: str) -> None:
         with columns:
             _columns(study.reader.draft[name])
     with cells:
-        _cells(name, table, options_of(study, name))
+        options = options_of(study, name)
+        _cells(name, options)
+        _file_format(name, table, options)
 
 
 def _rows(table: Table, reading: TableReading) -> None:
-    correct, rows = Corrector([table.name]), reading.rows
+    this_sheet = OptionControls([table.name])
+    rows = reading.rows
     is_left_out = reading.use == "nothing" and (bool(reading.left_out) or not workspace().project.study.refusal)
-    correct(st.selectbox, "This sheet", "skip", is_left_out, options=list(USES), format_func=USES.get)
+    this_sheet.draw(
+        st.selectbox, "This sheet", option="skip", value=is_left_out, options=list(USES), format_func=USES.get
+    )
     if table.header is None:
-        offered = sorted({*range(1, min(len(table), ROWS_OFFERED) + 1), *rows.header})
-        correct(st.multiselect, "Header rows", "header_row", list(rows.header), options=offered, placeholder="None")
+        top_rows = range(1, min(len(table), ROWS_OFFERED) + 1)
+        offered = sorted({*top_rows, *rows.header})
+        this_sheet.draw(
+            st.multiselect,
+            "Header rows",
+            option="header_row",
+            value=list(rows.header),
+            options=offered,
+            placeholder="None",
+        )
+    last_row = rows.last or max(len(table), 1)
     with st.container(horizontal=True):
-        correct(st.number_input, "First row", "first_row", rows.first, min_value=1)
-        correct(st.number_input, "Last row", "last_row", rows.last or max(len(table), 1), min_value=1)
+        this_sheet.draw(st.number_input, "First row", option="first_row", value=rows.first, min_value=1)
+        this_sheet.draw(st.number_input, "Last row", option="last_row", value=last_row, min_value=1)
     _row_filter(table, reading)
 
 
 def _row_filter(table: Table, reading: TableReading) -> None:
-    study, alike = workspace().project.study, Corrector(corrected_tables(table.name))
-    column, kept = next(iter(options_of(study, table.name).where.items()), ("", ()))
+    alike = OptionControls(corrected_tables(table.name))
+    filters = options_of(workspace().project.study, table.name).where
+    column = next(iter(filters), "")
+    kept = list(filters.get(column, ()))
     names = [each.name for each in reading.columns]
 
     def filter_by(new: str) -> None:
@@ -91,36 +133,40 @@ def _row_filter(table: Table, reading: TableReading) -> None:
     def keep(values: list[str]) -> None:
         alike.write("where", {column: values})
 
-    looks: dict[str, Any] = {"options": list(dict.fromkeys(["", *names, column]))}
     control(
         st.selectbox,
         "Keep rows by the column",
-        column,
-        filter_by,
-        "filter",
+        value=column,
+        action=filter_by,
+        key="filter",
+        options=list(dict.fromkeys(["", *names, column])),
         format_func=lambda name: name or "All rows",
-        **looks,
     )
     if column in names:
-        looks = {"options": list(dict.fromkeys([*values_in(table, reading.rows, column), *kept])), "wrap": True}
         control(
             st.multiselect,
             "Its values to keep",
-            list(kept),
-            keep,
-            "kept",
+            value=kept,
+            action=keep,
+            key="kept",
+            options=list(dict.fromkeys([*values_in(table, reading.rows, column), *kept])),
             format_func=lambda value: value or "(empty)",
-            **looks,
+            wrap=True,
         )
 
 
 def _columns(reading: TableReading) -> None:
-    work, tables = workspace(), corrected_tables(reading.name)
+    work = workspace()
+    tables = corrected_tables(reading.name)
     names = [column.name for column in reading.columns]
-    why = "For names that are written once and meant for the rows below."
-    filled = [name for name in reading.rows.fill_down if name in names]
-    Corrector(tables)(
-        st.multiselect, "Fill these columns down", "fill_down", filled, options=names, help=why, wrap=True
+    OptionControls(tables).draw(
+        st.multiselect,
+        "Fill these columns down",
+        option="fill_down",
+        value=[name for name in reading.rows.fill_down if name in names],
+        options=names,
+        help="For names that are written once and meant for the rows below.",
+        wrap=True,
     )
 
     def describe() -> None:
@@ -139,40 +185,54 @@ def _columns(reading: TableReading) -> None:
         button("Set", describe, widget=st.form_submit_button)
 
 
-def _cells(name: str, table: Table | None, options: ReadOptions) -> None:
-    alike, everywhere = Corrector(corrected_tables(name)), Corrector()
-    alike.one_of("Among ticks, an empty cell means", "blanks", options.blanks, BLANKS, "Work it out")
-    alike.one_of("Where an id is repeated", "duplicates", options.duplicates, REPEATS, "Ask me")
-    marks = (
-        [mark for own in options.split.values() for mark in own] if isinstance(options.split, dict) else options.split
+def _cells(name: str, options: ReadOptions) -> None:
+    alike = OptionControls(corrected_tables(name))
+    alike.select("Among ticks, an empty cell means", option="blanks", value=options.blanks, titles=BLANKS)
+    alike.select(
+        "Where an id is repeated", option="duplicates", value=options.duplicates, titles=REPEATS, placeholder="Ask me"
     )
-    looks = {"options": list(dict.fromkeys([";", ",", "|", *(marks or ())])), "accept_new_options": True}
-    looks |= {"placeholder": "Nothing", "help": "Each label then becomes a yes/no item."}
-    everywhere(
-        st.multiselect, "Several labels in a cell are split at", "split", list(dict.fromkeys(marks or ())), **looks
+    everywhere = OptionControls()
+    marks = _split_marks(options)
+    everywhere.draw(
+        st.multiselect,
+        "Several labels in a cell are split at",
+        option="split",
+        value=marks,
+        options=list(dict.fromkeys([*SPLIT_MARKS, *marks])),
+        accept_new_options=True,
+        placeholder="Nothing",
+        help="Each label then becomes a yes/no item.",
     )
-    everywhere.one_of("The decimal mark is", "decimal", options.decimal, DECIMALS, "Work it out")
-    everywhere(st.checkbox, "Match the rows of the sheets by position", "by_position", options.by_position)
-    file = Corrector([table.file if table else name])
+    everywhere.select("The decimal mark is", option="decimal", value=options.decimal, titles=DECIMALS)
+    everywhere.draw(
+        st.checkbox, "Match the rows of the sheets by position", option="by_position", value=options.by_position
+    )
+
+
+def _split_marks(options: ReadOptions) -> list[str]:
+    """Each mark once, also where they are set column by column."""
+    if isinstance(options.split, dict):
+        return list(dict.fromkeys(mark for marks in options.split.values() for mark in marks))
+    return list(dict.fromkeys(options.split or ()))
+
+
+def _file_format(name: str, table: Table | None, options: ReadOptions) -> None:
+    """``table`` is None for a file that could not be read."""
+    this_file = OptionControls([table.file if table else name])
     if table and table.nested:
-        fields = {field: field for field in table.nested}
         control(
             st.selectbox,
             "A row is each entry of",
-            table.records or None,
-            lambda new: file.write("records", new or ""),
-            "records",
-            options=list(fields),
+            value=table.records or None,
+            action=lambda new: this_file.write("records", new or ""),
+            key="records",
+            options=list(dict.fromkeys(table.nested)),
             index=None,
             placeholder="The file",
         )
     if table is None or table.delimiter:
-        encoding, titles = options.encoding or (table and table.encoding), {each: each for each in ENCODINGS}
-        file.one_of("Encoding", "encoding", encoding, titles, "Work it out", accept_new_options=True)
-        file.one_of(
-            "Cells are separated by",
-            "delimiter",
-            options.delimiter or (table and table.delimiter),
-            DELIMITERS,
-            "Work it out",
-        )
+        encoding = options.encoding or (table.encoding if table else None)
+        delimiter = options.delimiter or (table.delimiter if table else None)
+        titles = {each: each for each in ENCODINGS}
+        this_file.select("Encoding", option="encoding", value=encoding, titles=titles, accept_new_options=True)
+        this_file.select("Cells are separated by", option="delimiter", value=delimiter, titles=DELIMITERS)

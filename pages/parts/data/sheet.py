@@ -22,16 +22,20 @@ ROLES = {
     "probability": "Probability",
     "context": "Context",
 }
-COLUMN_WIDTH, COLUMNS_IN_SIGHT, COLUMNS_A_PAGE = 146, 6, 30
+COLUMN_WIDTH = 146  # pixels
+COLUMNS_IN_SIGHT = 6
+COLUMNS_A_PAGE = 30
 
 
 def chosen_table() -> str:
     """The sheet in view. A new question brings its own sheet to the front."""
     work = workspace()
-    study, view = work.project.study, work.view
+    study = work.project.study
+    view = work.view
     draft = study.reader.draft
     names = sorted(draft, key=lambda name: draft[name].use != "ratings") or [file.name for file in study.files]
-    if isinstance(question := study.refusal, Question) and view.get("asked") != question.text:
+    question = study.refusal
+    if isinstance(question, Question) and view.get("asked") != question.text:
         view["asked"] = question.text
         view["sheet"] = question.table if question.table in names else view.get("sheet")
 
@@ -60,21 +64,26 @@ def sheet() -> str:
         view = sheet_view(study, name)
         _layout(name)
         columns = _columns_in_view(view, name)
-        if len(alike := tables_like(study, name)) > 1:
+        alike = tables_like(study, name)
+        if len(alike) > 1:
             remembered(st.checkbox, f"Correct {len(alike)} sheets alike", "all alike", True)
-    asked = _asked_about(name)
-    with st.container(horizontal=True, gap=None, key="sheet-columns"):
-        with st.container(width=56, key="row-numbers"):
-            st.html(_cells("Row", "", list(map(str, view.rows)), view))
-        for number, column in columns:
-            marks = f"role-{column.role}{'-asked' if column.name in asked else ''}"
-            with st.container(width=COLUMN_WIDTH, gap=None, key=f"{marks}-{number}"):
-                if view.has_roles:
-                    _role(name, number, column)
-                st.html(_cells(column.name, column.meaning, column.cells, view))
+    _draw_columns(name, view, columns)
     more = " Scroll sideways for more columns." if len(columns) > COLUMNS_IN_SIGHT else ""
     show.note(f"{name}: {view.description}{more}")
     return name
+
+
+def _draw_columns(name: str, view: SheetView, columns: list[tuple[int, ShownColumn]]) -> None:
+    asked = _asked_about(name)
+    with st.container(horizontal=True, gap=None, key="sheet-columns"):
+        with st.container(width=56, key="row-numbers"):
+            st.html(_column_html(view, header="Row", meaning="", cells=[str(row) for row in view.rows]))
+        for number, column in columns:
+            style = f"role-{column.role}-asked" if column.name in asked else f"role-{column.role}"
+            with st.container(width=COLUMN_WIDTH, gap=None, key=f"{style}-{number}"):
+                if view.has_roles:
+                    _role(name, number, column)
+                st.html(_column_html(view, header=column.name, meaning=column.meaning, cells=column.cells))
 
 
 def _asked_about(name: str) -> tuple[str, ...]:
@@ -95,9 +104,9 @@ def _layout(name: str) -> None:
     control(
         st.selectbox,
         "Layout",
-        shown,
-        change,
-        "read layout",
+        value=shown,
+        action=change,
+        key="read layout",
         options=list(titles),
         format_func=titles.get,
         width=290,
@@ -107,14 +116,26 @@ def _layout(name: str) -> None:
 
 def _columns_in_view(view: SheetView, name: str) -> list[tuple[int, ShownColumn]]:
     """Those that a question is about come first, if they would be out of sight. Very many come a page at a time."""
-    columns, asked = list(enumerate(view.columns)), set(_asked_about(name))
+    columns = list(enumerate(view.columns))
+    asked = set(_asked_about(name))
     if asked and asked.isdisjoint(column.name for _, column in columns[:COLUMNS_IN_SIGHT]):
         columns.sort(key=lambda each: each[1].name not in asked)
+    return _chosen_page(_without_hidden_context(columns, asked))
+
+
+def _without_hidden_context(columns: list[tuple[int, ShownColumn]], asked: set[str]) -> list[tuple[int, ShownColumn]]:
+    """Much context can be hidden, and starts so where it pushes all ratings out of sight."""
     roles = [column.role for _, column in columns]
-    is_hiding_them = not asked and "rating" in roles and "rating" not in roles[:COLUMNS_IN_SIGHT]
-    may_hide = "rating" in roles and roles.count("context") > COLUMNS_IN_SIGHT / 2 and len(roles) > COLUMNS_IN_SIGHT
-    if may_hide and remembered(st.checkbox, "Hide context", "hide context", is_hiding_them):
-        columns = [each for each in columns if each[1].role != "context" or each[1].name in asked]
+    has_much_context = len(roles) > COLUMNS_IN_SIGHT and roles.count("context") > COLUMNS_IN_SIGHT / 2
+    if "rating" not in roles or not has_much_context:
+        return columns
+    starts_hidden = not asked and "rating" not in roles[:COLUMNS_IN_SIGHT]
+    if not remembered(st.checkbox, "Hide context", "hide context", starts_hidden):
+        return columns
+    return [(number, column) for number, column in columns if column.role != "context" or column.name in asked]
+
+
+def _chosen_page(columns: list[tuple[int, ShownColumn]]) -> list[tuple[int, ShownColumn]]:
     starts = list(range(0, len(columns), COLUMNS_A_PAGE)) or [0]
 
     def span(start: int) -> str:
@@ -130,11 +151,19 @@ def _role(table: str, number: int, column: ShownColumn) -> None:
     def change(role: str) -> None:
         work.read(with_role(work.project.study, corrected_tables(table), column.name, role))
 
-    looks = {"options": list(ROLES), "format_func": ROLES.get, "label_visibility": "collapsed"}
-    control(st.selectbox, f"Role of {literal(column.name)}", column.role, change, f"role {number}", **looks)
+    control(
+        st.selectbox,
+        f"Role of {literal(column.name)}",
+        value=column.role,
+        action=change,
+        key=f"role {number}",
+        options=list(ROLES),
+        format_func=ROLES.get,
+        label_visibility="collapsed",
+    )
 
 
-def _cells(header: str, meaning: str, cells: list[str], view: SheetView) -> str:
+def _column_html(view: SheetView, *, header: str, meaning: str, cells: list[str]) -> str:
     def line(kind: str, text: str) -> str:
         return f'<div class="{kind}" title="{escape(text)}">{escape(text)}</div>'
 
