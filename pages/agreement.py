@@ -12,11 +12,11 @@ from pages.ui.server import workspace
 from reliability_core.output.views import agreement as views
 from reliability_core.output.views.reading import not_counted
 
-project = workspace().project
+analysis = workspace().analysis
 with st.container(horizontal=True):
     lead = st.container()
     coefficients.choose_coefficient()
-result, metric = project.agreement(), project.metric
+result, metric = analysis.agreement(), analysis.metric
 with lead:
     show.answer(*views.verdict(result, metric))
 

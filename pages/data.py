@@ -20,12 +20,12 @@ from reliability_core.output.views.reading import ledger_table, log_table, summa
 
 MOST_CHECKS = 3
 work = workspace()
-project, study = work.project, work.project.study
-hides_names = project.settings.hide_names
+analysis, study = work.analysis, work.project.study
+hides_names = analysis.settings.hide_names
 
 
 def undo_button() -> None:
-    if work.desk.corrections:
+    if work.current.corrections:
         button("Undo", work.undo_correction, icon=":material/undo:", help="Take back the last change to the sheets.")
 
 
@@ -33,24 +33,24 @@ def what_is_read() -> None:
     lead = st.container()
     with st.container(horizontal=True):
         try:
-            project.require_comparable()
+            analysis.require_comparable()
         except InputError as error:
             with lead:
-                show.answer(*summary(project.everything))
+                show.answer(*summary(analysis.everything))
                 show.refusal(error)
         else:
             with lead:
-                show.answer(*summary(project.everything))
+                show.answer(*summary(analysis.everything))
             button("See the agreement", frame.go_to, "agreement", type="primary", icon=":material/arrow_forward:")
         undo_button()
 
 
 def points_to_check() -> None:
-    checks = [str(entry) for entry in project.everything.log if entry.check]
+    checks = [str(entry) for entry in analysis.everything.log if entry.check]
     if len(checks) > MOST_CHECKS:
         checks[MOST_CHECKS:] = [f"The log has {counted(len(checks) - MOST_CHECKS, 'more point')} to check."]
-    show.warning(*review_notes(project.review), *checks)
-    show.note(project.everything.ledger.left_out_sentence)
+    show.warning(*review_notes(analysis.project.review), *checks)
+    show.note(analysis.everything.ledger.left_out_sentence)
 
 
 def log_section() -> None:

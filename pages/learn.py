@@ -8,10 +8,10 @@ import streamlit as st
 from pages.ui import frame, show
 from pages.ui.controls import button
 from pages.ui.server import workspace
-from pages.ui.workspace import Desk
+from pages.ui.workspace import OpenStudy
 from reliability_core.data.wording import sentence_case
 from reliability_core.measures.engine.intervals import INTERVALS
-from reliability_core.project.state import Project
+from reliability_core.project.state import ProjectState
 from reliability_core.teaching import chance, practice
 from reliability_core.teaching.lesson import Lesson
 
@@ -99,7 +99,7 @@ LESSONS: dict[str, tuple[str, Callable[[], Lesson]]] = {
 
 
 def analyse(lesson: Lesson) -> None:
-    workspace().open(Desk(Project(lesson.study()), "A lesson's data (simulated)"))
+    workspace().open(OpenStudy(ProjectState(lesson.study()), "A lesson's data (simulated)"))
     frame.go_to("agreement")
 
 

@@ -16,14 +16,14 @@ from reliability_core.output.views.agreement import weakest_first
 from reliability_core.project.queue import ranked_units
 
 MOST_ON_AGENDA = 15
-project = workspace().project
-result = project.agreement()
+analysis = workspace().analysis
+result = analysis.agreement()
 
 
 def agenda() -> None:
-    items = project.once(("weakest", result), lambda: weakest_items(result))
-    confusions = project.once(("confused", result), lambda: confused_labels(result))
-    split = ranked_units(project)
+    items = analysis.cached(weakest_items, result)
+    confusions = analysis.cached(confused_labels, result)
+    split = ranked_units(analysis)
     show.answer(*views.agenda_sentences(items, confusions, len(split)))
     if not len(split):
         return
@@ -38,19 +38,19 @@ def agenda() -> None:
 
 def coders() -> None:
     lead = st.container()
-    item = pick_pool(result.pools, "coders item")
-    rows = project.once(("coders", result, item), lambda: coder_summary(result, item))
+    item = pick_pool(result.pools.values(), "coders item")
+    rows = analysis.cached(coder_summary, result, item)
     with lead:
         show.answer(views.coders_sentence(result, rows))
     show.table(views.coders_table(result, rows))
     left, right = st.columns(2, gap="large")
     with left:
         show.heading("Labels used more or less than by the others")
-        own = pick("Item", [item] if item in result.panels else weakest_first(result, project.metric), "use item")
-        show.table(views.label_use_table(project.once(("use", result, own), lambda: label_use(result, own))))
+        own = pick("Item", [item] if item in result.panels else weakest_first(result, analysis.metric), "use item")
+        show.table(views.label_use_table(analysis.cached(label_use, result, own)))
     with right:
         show.heading("Drift along the coding order")
-        if len(stretches := project.once(("drift", result, item), lambda: drift(result, item))):
+        if len(stretches := analysis.cached(drift, result, item)):
             show.chart(chart := views.drift_chart(stretches), "drift")
             show.note(chart.description)
         else:

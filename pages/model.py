@@ -14,40 +14,40 @@ from reliability_core.output.views import model as views
 BLANKS = {"auto": "Wrong in the verdict, left out of the scores", "wrong": "Wrong everywhere", "unasked": "Not asked"}
 BLANKS_WRONG = {"auto": None, "wrong": True, "unasked": False}
 work = workspace()
-project = work.project
-everyone = project.in_shown_order(project.study.ratings.coders)
+analysis = work.analysis
+everyone = analysis.in_shown_order(analysis.study.ratings.coders)
 
 
 def choose_models() -> None:
-    looks = {"options": everyone, "format_func": project.shown, "placeholder": "Choose the coder that is a model"}
+    looks = {"options": everyone, "format_func": analysis.shown, "placeholder": "Choose the coder that is a model"}
     control(
-        st.multiselect, "Models to score", list(project.models), lambda new: work.choose(models=new), "models", **looks
+        st.multiselect, "Models to score", list(analysis.models), lambda new: work.choose(models=new), "models", **looks
     )
 
 
 def choose_reference() -> None:
-    options = ["", *(coder for coder in everyone if coder not in project.models)]
+    options = ["", *(coder for coder in everyone if coder not in analysis.models)]
     control(
         st.selectbox,
         "Reference",
-        project.settings.reference if project.settings.reference in options else "",
+        analysis.settings.reference if analysis.settings.reference in options else "",
         lambda new: work.choose(reference=new or None),
         "reference",
         options=options,
-        format_func=lambda coder: project.shown(coder) or views.usual_reference(project),
+        format_func=lambda coder: analysis.shown(coder) or views.usual_reference(analysis),
     )
 
 
 def rules() -> None:
     choose_models()
-    if project.settings.reference is None and project.humans:
+    if analysis.settings.reference is None and analysis.humans:
         choose_method()
     why = "How far below the humans' own alpha a model may be and still count as matching them."
     setting(st.number_input, "Margin", "margin", min_value=0.0, max_value=1.0, step=0.01, help=why)
     control(
         st.selectbox,
         "The model's blank answers are",
-        next(name for name, value in BLANKS_WRONG.items() if value is project.settings.blanks_wrong),
+        next(name for name, value in BLANKS_WRONG.items() if value is analysis.settings.blanks_wrong),
         lambda new: work.choose(blanks_wrong=BLANKS_WRONG[new]),
         "blanks",
         options=list(BLANKS),
@@ -58,12 +58,12 @@ def rules() -> None:
 def verdict() -> None:
     lead = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        model = project.shown(pick("Model", project.models, "model", format_func=project.shown))
+        model = analysis.shown(pick("Model", analysis.models, "model", format_func=analysis.shown))
         choose_reference()
         if (menu := st.popover("Models, collapsing and rules", key="model menu", on_change="rerun")).open:
             with menu:
                 rules()
-    result = project.validation()
+    result = analysis.validation()
     with lead:
         show.answer(*views.model_verdict(result, model))
         show.warning(*result.cautions)
@@ -78,10 +78,10 @@ def verdict() -> None:
     sections("model part", {name: partial(part, result, model) for name, (is_on, part) in available.items() if is_on})
 
 
-if project.study.ratings.anonymous:
+if analysis.study.ratings.anonymous:
     show.answer("The sheet does not say who gave which rating, so there is no model to score.")
     frame.link("data", "Add sheets on the Data page")
-elif project.models:
+elif analysis.models:
     verdict()
 else:
     show.answer(

@@ -19,10 +19,10 @@ from reliability_core.output.writers.excel import frame_workbook
 from reliability_core.reference.collapse import compare_methods
 from reliability_core.reference.own import against_reference
 
-project = workspace().project
-show.answer(*views.ceiling(project.agreement()))
+analysis = workspace().analysis
+show.answer(*views.ceiling(analysis.agreement()))
 choose_method()
-reference = project.reference()
+reference = analysis.reference()
 
 
 def blanks() -> None:
@@ -32,16 +32,14 @@ def blanks() -> None:
 
 
 def other_methods() -> None:
-    target = project.settings.target
-    rows = project.once(("methods", project.ratings, target), lambda: compare_methods(project.ratings, target))
+    target = analysis.settings.target
+    rows = analysis.cached(compare_methods, analysis.ratings, target)
     show.table(views.methods_table(rows))
 
 
 def own_reference() -> None:
-    name = pick("Final or gold coding", project.study.ratings.references, "own reference")
-    own = project.once(
-        ("own reference", reference, name), lambda: against_reference(reference, project.everything, name)
-    )
+    name = pick("Final or gold coding", analysis.study.ratings.references, "own reference")
+    own = analysis.cached(against_reference, reference, analysis.everything, name)
     show.sentence(views.own_reference_sentence(name, own))
     show.download(
         f"“{literal(name)}” as a reference sheet (CSV)", lambda: csv_bytes(own.sheet), "reference.csv", key="own sheet"
@@ -55,7 +53,7 @@ def error_rates() -> None:
         item = pick("Item", list(reference.items), "item")
         model = reference.items[item].model
         assert model is not None
-        coder = pick("Coder", project.in_shown_order(model.coders), "estimated coder")
+        coder = pick("Coder", analysis.in_shown_order(model.coders), "estimated coder")
     show.sentence(f"For each true label, the estimated chance that {coder} gives each label.")
     if labels := heatmap("estimated cell", f"Estimated confusions of {coder}", model.confusion(coder), shares=True):
         where = f"“{labels[0]}” in the reference and “{labels[1]}” from {coder}"
@@ -63,7 +61,7 @@ def error_rates() -> None:
 
 
 show.sentence(" ".join([views.outcome(reference), *reference.notes(most_named=5)]))
-show.warning(*review_notes(project.review))
+show.warning(*review_notes(analysis.project.review))
 with st.container(horizontal=True):
     show.download("Reference sheet (CSV)", lambda: csv_bytes(reference.to_frame()), "reference.csv", type="primary")
     show.download("As Excel", lambda: frame_workbook("Reference", reference.to_frame()), "reference.xlsx")
@@ -71,7 +69,7 @@ with st.container(horizontal=True):
 parts: dict[str, Callable[[], None]] = {"Left blank": blanks} if reference.n_blank else {}
 if reference.method == "dawid_skene":
     parts["Each coder's errors"] = error_rates
-if project.study.ratings.references:
+if analysis.study.ratings.references:
     parts = {"In your sheets": own_reference} | parts
 parts["Other methods"] = other_methods
 parts["The sheet"] = lambda: show.table(views.sheet_table(reference, show.MOST_ROWS), reference.n_rows)

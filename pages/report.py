@@ -11,8 +11,8 @@ from reliability_core.output.report import Report
 from reliability_core.output.text.reproduce import PROJECT_NAME, READING_NAME, needs_project_file, record_table
 
 WHOLE = {"docx": "Word", "html": "Web page", "xlsx": "Excel", "zip": "Everything (zip)"}
-project = workspace().project
-report = project.once(("report", project), lambda: Report(project))
+analysis = workspace().analysis
+report = analysis.cached(Report, analysis)
 paragraph = report.paragraph
 
 
@@ -47,14 +47,14 @@ def figures() -> None:
 
 
 def reproduce() -> None:
-    needs = f"the saved project, {PROJECT_NAME}" if needs_project_file(project) else "your sheets"
+    needs = f"the saved project, {PROJECT_NAME}" if needs_project_file(analysis) else "your sheets"
     show.sentence(f"Either of these gives the same numbers, in a folder that holds {needs}.")
     text_to_copy(report.snippet, "python")
     text_to_copy("\n".join(report.commands), "bash")
-    if not needs_project_file(project):
+    if not needs_project_file(analysis):
         why = "The commands need this beside your sheets. It says how they are read."
-        show.download(READING_NAME, project.study.ratings.reading.to_json, READING_NAME, help=why)
-    show.table(record_table(project))
+        show.download(READING_NAME, analysis.study.ratings.reading.to_json, READING_NAME, help=why)
+    show.table(record_table(analysis))
 
 
 show.answer(

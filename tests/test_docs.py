@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import doctest
 import glob
 import re
 import shlex
@@ -10,24 +11,40 @@ import pytest
 from tests.studies import ROOT, SAMPLES
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+RELEASED = ROOT / "tests" / "fixtures" / "released_examples.md"
 LAYOUTS = re.findall(r"^### (.+?)\n(.+?)(?=^##)", PAGES["layouts.md"].read_text("utf-8"), re.M | re.S)
 
 
-def blocks(page, language):
-    return "".join(re.findall(rf"```{language}\n(.+?)```", PAGES[page].read_text("utf-8"), re.S))
+def blocks(path, language):
+    return "\n".join(re.findall(rf"```{language}\n(.+?)```", path.read_text("utf-8"), re.S))
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    shutil.copytree(SAMPLES, tmp_path / "sample_data")
+    monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.filterwarnings("ignore::reliability_core.ReferenceWarning")
-@pytest.mark.parametrize("page", ["README.md", "api.md"])
-def test_examples(page, tmp_path, monkeypatch, command, capsys):
-    shutil.copytree(SAMPLES, tmp_path / "sample_data")
-    monkeypatch.chdir(tmp_path)
-    exec(blocks(page, "python"), {})
+@pytest.mark.parametrize("path", [PAGES["README.md"], RELEASED], ids=["README", "released"])
+def test_python_examples_run(path, checkout, capsys):
+    exec(blocks(path, "python"), {})
     assert "0." in capsys.readouterr().out
-    for line in blocks(page, "console").splitlines():
-        outcome = command(
-            *(each for word in shlex.split(line)[1:] for each in (sorted(glob.glob(word)) if "*" in word else [word]))
-        )
+
+
+@pytest.mark.filterwarnings("ignore::reliability_core.ReferenceWarning")
+def test_each_call_in_the_manual_prints_what_is_shown(checkout):
+    examples = doctest.DocTestParser().get_doctest(blocks(PAGES["api.md"], "pycon"), {}, "api.md", None, 0)
+    outcome = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
+    assert (outcome.failed, outcome.attempted > 30) == (0, True)
+
+
+@pytest.mark.parametrize("path", [PAGES["README.md"], PAGES["api.md"], RELEASED], ids=["README", "api", "released"])
+def test_command_examples_run(path, checkout, command):
+    lines = [shlex.split(line)[1:] for line in blocks(path, "console").splitlines() if line]
+    assert lines
+    for words in lines:
+        outcome = command(*(each for word in words for each in (sorted(glob.glob(word)) if "*" in word else [word])))
         assert outcome.status == 0, outcome.err
 
 

@@ -11,19 +11,19 @@ from reliability_core.reference.votes import METHODS
 
 
 def _choose(method: str) -> None:
-    project = workspace().project.with_settings(method=method)
-    project.votes(project.humans)  # an impossible choice is refused here, and not kept
-    workspace().update(project)
+    analysis = workspace().analysis.with_settings(method=method)
+    analysis.votes(analysis.humans)  # an impossible choice is refused here, and not kept
+    workspace().update(analysis.project)
 
 
 def choose_method() -> None:
     work = workspace()
-    method, settings = work.project.method, work.project.settings
+    method, settings = work.analysis.method, work.project.settings
     with st.container(horizontal=True, vertical_alignment="bottom"):
         looks = {"options": list(METHODS), "format_func": METHOD_TITLES.get, "required": True}
         control(st.segmented_control, "Collapse the coders by", method, _choose, "method", **looks)
         if method == "soft":
-            targets = list(next(iter(work.project.ratings.items.values())).rescaled().scale.labels[:2])
+            targets = list(next(iter(work.analysis.ratings.items.values())).rescaled().scale.labels[:2])
             current = settings.target if settings.target in targets else min(targets, key=str.casefold)
             control(
                 st.selectbox,

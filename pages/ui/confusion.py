@@ -15,8 +15,8 @@ from reliability_core.data.ratings import Ratings
 from reliability_core.data.scale import Scale
 from reliability_core.data.wording import counted
 from reliability_core.meeting.units import Cell, unit_table
-from reliability_core.output.views.agreement import confusion_chart, filled_cells
 from reliability_core.output.views.meeting import units_table
+from reliability_core.output.views.pairs import confusion_chart, filled_cells
 
 Labels = tuple[str, str]
 MOST_LABELS_BESIDE = 7

@@ -8,7 +8,8 @@ import streamlit as st
 from pages.ui.server import workspace
 from pages.ui.show import refusals
 from reliability_core.data.errors import InputError, Question
-from reliability_core.output.views.agreement import item_title
+from reliability_core.measures.pools import ItemPool
+from reliability_core.output.views.common import item_title
 from reliability_core.sheets.files import SourceFile
 
 Widget = Callable[..., Any]
@@ -64,11 +65,10 @@ def pick(label: str, options: Sequence[Any], key: str, default: Any = None, **lo
     return remembered(st.selectbox, label, key, options[0] if default is None else default, options=options, **looks)
 
 
-def pick_pool(pools: Iterable[str], key: str) -> str:
+def pick_pool(pools: Iterable[ItemPool], key: str) -> str:
     """An item, or the items pooled, which come first."""
-    return pick(
-        "Item", sorted(pools, key=lambda name: not name.startswith("(overall")), key, format_func=item_title, width=360
-    )
+    names = [pool.name for pool in sorted(pools, key=lambda pool: not pool.is_pooled)]
+    return pick("Item", names, key, format_func=item_title, width=360)
 
 
 def sections(key: str, parts: dict[str, Callable[[], None]]) -> None:

@@ -14,7 +14,7 @@ from pages.ui.controls import button
 from pages.ui.server import workspace
 from pages.ui.sidebar import sidebar
 from reliability_core.data.errors import InputError, Question
-from reliability_core.project.study import Settings
+from reliability_core.project.settings import Settings
 
 FOLDER = Path(__file__).parent.parent
 STYLE = f"<style>{Path(__file__).with_name('style.css').read_text('utf-8')}</style>"
@@ -65,9 +65,8 @@ def run(current: Any) -> None:
         st.switch_page(page(name))
     work = workspace()
     st.html(STYLE)
-    st.title(
-        current.title + (f": {work.desk.example}" if work.desk.example else "") * (current.title in ANALYSES), False
-    )
+    is_example = work.current.example and current.title in ANALYSES
+    st.title(f"{current.title}: {work.current.example}" if is_example else current.title, anchor=False)
     notices = st.empty()
     with st.spinner("Working…"):
         with st.sidebar:

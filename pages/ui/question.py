@@ -9,7 +9,7 @@ from pages.ui import show
 from pages.ui.controls import button
 from pages.ui.text import literal
 from reliability_core.data.errors import Question
-from reliability_core.project.corrections import answered
+from reliability_core.project.corrections.options import answered
 from reliability_core.project.study import Study
 
 

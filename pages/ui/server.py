@@ -75,7 +75,8 @@ class BrowserCookie:
             headers = MutableHeaders(scope=message) if message["type"] == "http.response.start" else None
             if headers and headers.get("content-type", "").startswith("text/html"):
                 flags = f"Path=/; Max-Age={COOKIE_SECONDS}; HttpOnly; SameSite=Lax"
-                flags += "; Secure" * (scope["scheme"] == "https")
+                if scope["scheme"] == "https":
+                    flags += "; Secure"
                 headers.append("set-cookie", f"{COOKIE}={secrets.token_urlsafe()}; {flags}")
                 headers["cache-control"] = "no-store"
             await send(message)

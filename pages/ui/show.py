@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui.text import for_the_page, literal
+from pages.ui.text import literal
 from reliability_core.data.errors import InputError, Question
 from reliability_core.output.charts.interactive import CONFIG, to_plotly
 from reliability_core.output.charts.specs import Chart
@@ -24,7 +24,7 @@ def _paragraph(kind: str, text: str) -> str:
 
 
 def answer(lead: str, detail: str = "") -> None:
-    st.html(f'<div role="status">{_paragraph("answer", lead)}{_paragraph("detail", for_the_page(detail))}</div>')
+    st.html(f'<div role="status">{_paragraph("answer", lead)}{_paragraph("detail", detail)}</div>')
 
 
 def sentence(text: str, kind: str = "detail") -> None:
@@ -42,12 +42,12 @@ def heading(text: str) -> None:
 
 def warning(*messages: object) -> None:
     if messages:
-        st.warning("  \n".join(literal(for_the_page(each)) for each in messages), icon=":material/warning:")
+        st.warning("  \n".join(literal(each) for each in messages), icon=":material/warning:")
 
 
 def refusal(message: object) -> None:
     message = message.text if isinstance(message, Question) else message
-    st.error(literal(for_the_page(message)), icon=":material/error:")
+    st.error(literal(message), icon=":material/error:")
 
 
 @contextmanager
@@ -61,11 +61,14 @@ def refusals() -> Iterator[None]:
 
 def table(shown: Table, n_rows: int | None = None) -> None:
     """``n_rows`` is the length of a table of which ``shown`` is only the start."""
-    start, total = replace(shown, frame=shown.frame.head(MOST_ROWS), note=""), n_rows or len(shown.frame)
-    cut = f"The first {len(start.frame):,} of {total:,} rows. " * (total > len(start.frame))
-    kind = "rows long" if len(start.frame) > ROWS_WITHOUT_SCROLLING else "rows"
-    st.html(f'<div class="{kind}" tabindex="0">{html_table(start)}</div>{_paragraph("note", cut + shown.note)}')
-    if len(shown.frame) > MOST_ROWS:
+    start = replace(shown.head(MOST_ROWS), note="")
+    total = n_rows or len(shown)
+    note = shown.note
+    if total > len(start):
+        note = f"The first {len(start):,} of {total:,} rows. {note}"
+    kind = "rows long" if len(start) > ROWS_WITHOUT_SCROLLING else "rows"
+    st.html(f'<div class="{kind}" tabindex="0">{html_table(start)}</div>{_paragraph("note", note)}')
+    if len(shown) > MOST_ROWS:
         download("All rows (CSV)", lambda: csv_bytes(shown.frame), f"{shown.name}.csv", key=f"all {shown.name}")
 
 

@@ -19,20 +19,20 @@ MOST_CHIPS = 30
 
 
 def sidebar(work: Workspace, is_analysis: bool) -> None:
-    project = work.project
-    if work.set_aside and work.desk.example:
+    analysis = work.analysis
+    if work.set_aside and work.current.example:
         button("Back to your own work", work.open, work.set_aside[-1], icon=":material/undo:")
-    if not project.study.files:
+    if not analysis.study.files:
         return
-    if is_analysis and not project.study.refusal:
-        ratings = project.study.ratings
+    if is_analysis and not analysis.study.refusal:
+        ratings = analysis.study.ratings
         if not ratings.anonymous:
             _several(
                 "Coders",
                 "coders",
-                project.in_shown_order(ratings.coders),
-                project.usual_coders,
-                format_func=project.shown,
+                analysis.in_shown_order(ratings.coders),
+                analysis.usual_coders,
+                format_func=analysis.shown,
             )
         if len(ratings.items) > 1:
             _several("Items", "items", list(ratings.items), list(ratings.items), most_chips=6)
@@ -57,7 +57,7 @@ def _several(
     def choose(new: list[str]) -> None:
         work.choose(**{name: None if set(new) == set(usual) or (is_long and not new) else new})
 
-    everyone = f"All {len(usual):,}" + " humans" * (len(usual) < len(options))
+    everyone = f"All {len(usual):,} humans" if len(usual) < len(options) else f"All {len(usual):,}"
     looks |= {"options": options, "placeholder": everyone if is_long else "Choose", "wrap": True}
     control(st.multiselect, label, [each for each in options if each in wanted], choose, name, **looks)
 

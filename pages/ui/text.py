@@ -6,12 +6,6 @@ _PLAIN_WORD = re.compile(
     r"[“(]*(?:[−-]?\d+(?:[.,]\d+)*%?|(?!(?i:www)\.)[^\W_]+(?:[-'’_/.](?!(?i:www)\.)[^\W_]+)*)[”)]*[.,;:?!]?[”)]*"
 )
 _LIST_NUMBER = re.compile(r"\d+[.)]")
-_COMMAND_HINTS = {
-    r"(Say which|Say whether it is a coder) with --.*": r"\1.",
-    r" with --[a-z-]+( no)?": "",
-    r" \(--[^()]*\)": "",
-    r"; --[^()]*(?=\))": "",
-}
 
 
 def literal(text: object) -> str:
@@ -27,11 +21,3 @@ def literal(text: object) -> str:
 def _code_span(word: str) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", word)), default=0))
     return f"{fence} {word} {fence}"
-
-
-def for_the_page(message: object) -> str:
-    """A message of the core without its hints for the command line."""
-    text = str(message)
-    for hint, replacement in _COMMAND_HINTS.items():
-        text = re.sub(hint, replacement, text)
-    return text

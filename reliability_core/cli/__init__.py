@@ -5,9 +5,10 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from reliability_core.cli.flags import flag_of
 from reliability_core.cli.parser import build_parser
 from reliability_core.data.errors import InputError
-from reliability_core.data.wording import printable
+from reliability_core.data.wording import listing, printable
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -24,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             run(arguments)
     except InputError as error:
         print(f"intercoder: {printable(str(error))}", file=sys.stderr)
+        if error.see:
+            print(f"See {listing(list(map(flag_of, error.see)), last='or')}.", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

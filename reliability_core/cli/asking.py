@@ -7,7 +7,7 @@ from typing import Any
 from reliability_core.cli.flags import flags_for
 from reliability_core.data.errors import Choice, InputError, Question
 from reliability_core.data.wording import printable
-from reliability_core.project.corrections import answered
+from reliability_core.project.corrections.options import answered
 from reliability_core.project.study import Study
 from reliability_core.sheets.options import plain
 

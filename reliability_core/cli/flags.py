@@ -2,13 +2,12 @@
 
 import argparse
 import csv
-import io
 import json
 import shlex
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from reliability_core.data.wording import names_in
+from reliability_core.data.wording import names_as_text, names_in
 
 
 class AddUp(argparse.Action):
@@ -104,6 +103,10 @@ FLAGS = {
 }
 
 
+def flag_of(keyword: str) -> str:
+    return FLAGS[keyword].name if keyword in FLAGS else f"--{keyword}"
+
+
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="coding sheets, or one .intercoder project")
     add = parser.add_argument_group("reading the sheets (worked out or asked, unless given)").add_argument
@@ -156,6 +159,4 @@ def _texts(flag: Flag, value: Any) -> list[str]:
 
 
 def _row(cells: list[str]) -> str:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(cells)
-    return line.getvalue() if any(cells) else ""
+    return names_as_text(cells) if any(cells) else ""

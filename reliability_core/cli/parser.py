@@ -77,15 +77,8 @@ def build_parser() -> argparse.ArgumentParser:
     report = commands.add_parser("report", help="write a report for a paper")
     for each in (agreement, reference, validate, report):
         add_reading_flags(each)
-        each.add_argument(
-            *["--humans"] * (each is validate),
-            "--coders",
-            dest="coders",
-            type=names_in,
-            action=AddUp,
-            metavar="A,B",
-            help="only these coders",
-        )
+        flags = ["--humans", "--coders"] if each is validate else ["--coders"]
+        each.add_argument(*flags, dest="coders", type=names_in, action=AddUp, metavar="A,B", help="only these coders")
         each.add_argument("--hide-names", action="store_true", default=None, help="show letters for the humans' names")
     for each in (agreement, validate, report):
         _add_intervals(each)
@@ -125,7 +118,12 @@ def build_parser() -> argparse.ArgumentParser:
         help=".docx .html .xlsx .md .tex .csv .svg .png .bib .txt .zip .intercoder",
     )
 
-    add = commands.add_parser("sample", help="draw units and write a blind workbook per coder").add_argument
+    _add_sample(commands.add_parser("sample", help="draw units and write a blind workbook per coder"))
+    return parser
+
+
+def _add_sample(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add("files", nargs=1, metavar="CORPUS")
     add("-n", "--n", type=int, required=True, help="how many units to draw")
     add("--coders", type=names_in, action=AddUp, required=True, metavar="A,B")
@@ -139,4 +137,3 @@ def build_parser() -> argparse.ArgumentParser:
     add("--labels", type=names_in, default=[], metavar="A,B,C", help="without a codebook: their labels, default no,yes")
     add("--seed", type=int, default=0)
     add("-o", "--output", required=True, metavar="FOLDER", help="a folder, or a .zip file")
-    return parser

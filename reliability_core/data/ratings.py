@@ -10,13 +10,11 @@ import pandas as pd
 
 from reliability_core.data.arrays import Array, is_used, ratio
 from reliability_core.data.errors import InputError, require_choice
-from reliability_core.data.labels import name_key
+from reliability_core.data.labels import is_unnamed, name_key
 from reliability_core.data.ledger import Ledger
 from reliability_core.data.reading import Reading
 from reliability_core.data.scale import Scale, build_scale
-from reliability_core.data.wording import quoted
-
-OVERALL = "(overall)"
+from reliability_core.data.wording import counted, quoted
 
 
 class LogEntry(NamedTuple):
@@ -26,8 +24,12 @@ class LogEntry(NamedTuple):
     message: str
     check: bool = False
 
+    @property
+    def where(self) -> str:
+        return "" if is_unnamed(self.source) else self.source
+
     def __str__(self) -> str:
-        return f"{self.source}: {self.message}" if self.source else self.message
+        return f"{self.where}: {self.message}" if self.where else self.message
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class Item:
     label: Array
     probabilities: Mapping[int, Probabilities] = field(default_factory=dict)
     definition: str = ""
-    seats: Array | None = None  # each coder's code as read, where a selection has changed it
+    read_codes: Array | None = None  # each coder's code as read, where a selection has changed it
 
     def __post_init__(self) -> None:
         for codes in (self.unit, self.coder, self.label):
@@ -69,8 +71,8 @@ class Item:
     def label_counts(self) -> Array:
         return np.bincount(self.label, minlength=len(self.scale))
 
-    def seats_of(self, coders: Array) -> Array:
-        return coders if self.seats is None else self.seats.take(coders, mode="clip")
+    def codes_as_read(self, coders: Array) -> Array:
+        return coders if self.read_codes is None else self.read_codes.take(coders, mode="clip")
 
     def where(self, keep: Array) -> "Item":
         if keep.all():
@@ -141,10 +143,8 @@ class Ratings:
         return sum(len(item.label) for item in self.items.values())
 
     def __repr__(self) -> str:
-        return (
-            f"Ratings({len(self):,} ratings: {len(self.units):,} units, "
-            f"{len(self.items):,} items, {len(self.coders):,} coders)"
-        )
+        sizes = [counted(len(self.units), "unit"), counted(len(self.items), "item"), counted(len(self.coders), "coder")]
+        return f"Ratings({counted(len(self), 'rating')}: {', '.join(sizes)})"
 
     @property
     def humans(self) -> tuple[str, ...]:
@@ -244,7 +244,7 @@ def _with_coders(item: Item, recode: Array) -> Item:
     at = np.flatnonzero(coder >= 0)
     probabilities = {int(recode[code]): given for code, given in item.probabilities.items() if recode[code] >= 0}
     kept = replace(item, unit=item.unit[at], coder=coder[at], label=item.label[at], probabilities=probabilities)
-    return replace(kept, seats=item.seats_of(np.argsort(recode)[(recode < 0).sum() :]))
+    return replace(kept, read_codes=item.codes_as_read(np.argsort(recode)[(recode < 0).sum() :]))
 
 
 def _positions(what: str, wanted: Iterable[object], names: Collection[str]) -> list[int]:

@@ -8,8 +8,17 @@ import pyarrow.compute as pc
 
 from reliability_core.data.arrays import Array, one_index_of_each
 from reliability_core.data.errors import MAX_LABELS, Choice, InputError, Question, require_choice
-from reliability_core.data.labels import as_texts, find_label, label_keys, natural_key, numbers, to_numpy, yes_or_no
-from reliability_core.data.wording import quoted
+from reliability_core.data.labels import (
+    as_texts,
+    find_label,
+    item_phrase,
+    label_keys,
+    natural_key,
+    numbers,
+    to_numpy,
+    yes_or_no,
+)
+from reliability_core.data.wording import quoted, sentence_case
 
 LEVELS = ("nominal", "ordinal", "interval", "ratio")
 CONTINUOUS_FROM = 30  # more distinct scores than this are plotted as points, not tabulated
@@ -56,8 +65,10 @@ class Scale:
         unplaced = [self.labels[code] for code in np.flatnonzero(np.isnan(self.scores))]
         if unplaced:
             raise InputError(
-                f"“{item}” has no order for {quoted(unplaced, 8)}, which weights and ordered levels need. List all "
-                "labels from lowest to highest (Labels on the Data page; --labels), or declare these as missing."
+                f"{sentence_case(item_phrase(item))} has no order for {quoted(unplaced, 8)}, which weights and "
+                "ordered levels need. List all "
+                "labels from lowest to highest, or declare these as missing.",
+                see=["labels", "missing"],
             )
 
 
@@ -71,7 +82,10 @@ def build_scale(
     else:
         scale, codes = _observed_scale(item, observed, level)
     if level == "nominal" and len(scale) > MAX_LABELS:
-        text = f"“{item}” has {len(scale):,} different labels, past the limit of {MAX_LABELS:,} for a nominal item."
+        text = (
+            f"{sentence_case(item_phrase(item))} has {len(scale):,} different labels, past the limit of "
+            f"{MAX_LABELS:,} for a nominal item."
+        )
         if np.isfinite(scale.scores).mean() > 0.9:
             choice = Choice("Yes, they are measurements", {"levels": {item: "interval"}})
             raise Question(f"{text} Are they measurements?", [choice])
@@ -106,7 +120,7 @@ def _declared_scale(item: str, observed: Sequence[str], level: str, declared: li
     position = {key: code for code, key in enumerate(keys)}
     if len(position) < len(keys):
         twice = next(label for code, label in enumerate(declared) if position[keys[code]] != code)
-        raise InputError(f"The labels of “{item}” list “{twice}” twice. List each label once.")
+        raise InputError(f"The labels of {item_phrase(item)} list “{twice}” twice. List each label once.")
     scores = numbers(declared)
     by_value = {score: code for code, score in enumerate(scores)} if level != "nominal" else {}
     steps = np.diff(scores)

@@ -1,12 +1,14 @@
 """Numbers and lists as they appear in sentences."""
 
 import csv
+import io
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import Any
 
+NUMBER_WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -26,12 +28,26 @@ def names_in(text: str) -> list[str]:
     return [name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip()]
 
 
+def names_as_text(names: Iterable[str]) -> str:
+    """The reverse of ``names_in``."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(names)
+    return line.getvalue()
+
+
 def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
 def counted(count: float, noun: str, plural: str | None = None) -> str:
     return f"{count:,.0f} {noun if count == 1 else plural or noun + 's'}"
+
+
+def spelled_out(count: int, noun: str) -> str:
+    """As ``counted``, in APA style, which spells out numbers under ten."""
+    if count >= len(NUMBER_WORDS):
+        return counted(count, noun)
+    return f"{NUMBER_WORDS[count]} {noun if count == 1 else noun + 's'}"
 
 
 def rows_phrase(rows: Collection[Any]) -> str:

@@ -1,77 +1,77 @@
-"""Which coefficient suits the data, and what a result means, in words."""
+"""Which coefficient suits the data, and when a low one is the work of a dominant label."""
 
-import math
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from reliability_core.data.wording import decimal, percent
-from reliability_core.measures.coefficients.registry import METRICS, Panel, obstacle
+from reliability_core.measures.coefficients.registry import Panel, obstacle
 from reliability_core.measures.coefficients.weights import weight_name
-from reliability_core.measures.engine.intervals import Resampling
-from reliability_core.measures.estimates import estimate
+from reliability_core.measures.estimates import point_estimate
 
 HIGH_AGREEMENT, LOW_KAPPA, DOMINANT_SHARE = 0.8, 0.6, 0.75
 
 
-def recommend(n_coders: int, level: str, has_gaps: bool = False, weighted: bool = False) -> tuple[str, str]:
-    """A metric, and the reason for it."""
+class Recommendation(NamedTuple):
+    metric: str
+    reason: str
+
+
+def recommend(n_coders: int, level: str, has_gaps: bool = False, weighted: bool = False) -> Recommendation:
     if n_coders == 2 and weighted:
-        return "cohen_kappa", "two coders, with weights that give partial credit for near misses"
+        return Recommendation("cohen_kappa", "two coders, with weights that give partial credit for near misses")
     if level in ("interval", "ratio"):
-        return "krippendorff", "the scores are measurements, and alpha weighs each difference by its size"
-    if level == "ordinal":
-        return "krippendorff", "the labels are ordered, and ordinal alpha counts a near miss as less than a far one"
-    if n_coders == 2:
-        return "cohen_kappa", "two coders chose among unordered labels, the case that it was made for"
-    if has_gaps:
-        return "krippendorff", "not every coder rated every unit, and alpha uses all the ratings that overlap"
-    return "krippendorff", "there are more than two coders, and alpha allows for chance with any number of them"
+        reason = "the scores are measurements, and alpha weighs each difference by its size"
+    elif level == "ordinal":
+        reason = "the labels are ordered, and ordinal alpha counts a near miss as less than a far one"
+    elif n_coders == 2:
+        return Recommendation("cohen_kappa", "two coders chose among unordered labels, the case that it was made for")
+    elif has_gaps:
+        reason = "not every coder rated every unit, and alpha uses all the ratings that overlap"
+    else:
+        reason = "there are more than two coders, and alpha allows for chance with any number of them"
+    return Recommendation("krippendorff", reason)
 
 
-def recommend_for(panels: Sequence[Panel]) -> tuple[str, str]:
+def recommend_for(panels: Sequence[Panel]) -> Recommendation:
     if panels[0].anonymous:
-        return "krippendorff", "the sheet does not say who gave which rating, and alpha does not need to know"
+        reason = "the sheet does not say who gave which rating, and alpha does not need to know"
+        return Recommendation("krippendorff", reason)
     levels = {panel.scale.level for panel in panels}
     if len(levels) > 1:
-        return "krippendorff", "the items have different levels, and alpha has a form for each"
+        return Recommendation("krippendorff", "the items have different levels, and alpha has a form for each")
     n_coders = max(panel.n_coders for panel in panels)
     has_gaps = any(len(panel.item.label) < panel.n_coders * panel.n_units for panel in panels)
     return recommend(n_coders, levels.pop(), has_gaps, weight_name(panels[0].weight) != "unweighted")
 
 
-def explain_paradox(panel: Panel, value: float, past: bool = False) -> str:
-    """Why a low chance-corrected ``value`` comes with high agreement, where one label dominates."""
-    if not value < LOW_KAPPA or panel.scale.is_continuous:
-        return ""
+class Paradox(NamedTuple):
+    """High agreement with a low coefficient, because one label dominates."""
+
+    label: str
+    prevalence: float
+    agreement: float
+    ac1: float
+
+    @property
+    def note(self) -> str:
+        return (
+            f"Agreement is high ({percent(self.agreement)}) but the coefficient is low, because “{self.label}” has a "
+            f"prevalence of {percent(self.prevalence)}: chance alone gives high agreement, and the few other units "
+            f"decide the figure. Gwet's AC1, which prevalence does not lower, is {decimal(self.ac1)}."
+        )
+
+
+def find_paradox(panel: Panel, coefficient: float) -> Paradox | None:
+    if not coefficient < LOW_KAPPA or panel.scale.is_continuous:
+        return None
     counts = panel.pairable.label_counts
     if counts.max() < DOMINANT_SHARE * counts.sum() or obstacle("gwet_ac", panel):
-        return ""
-    plain = panel if weight_name(panel.weight) == "unweighted" else Panel(panel.item, panel.coder_names)
-    agreement, ac1 = (
-        estimate(name, [plain], Resampling(bootstrap=0))[0][0] for name in ("percent_agreement", "gwet_ac")
-    )
+        return None
+    if weight_name(panel.weight) != "unweighted":
+        panel = Panel(panel.item, panel.coder_names)
+        counts = panel.pairable.label_counts
+    agreement = point_estimate("percent_agreement", [panel])
     if agreement < HIGH_AGREEMENT:
-        return ""
-    label, prevalence = panel.scale.labels[counts.argmax()], percent(counts.max() / counts.sum())
-    if past:
-        return f"One label, “{label}”, had a prevalence of {prevalence}, so chance agreement was high."
-    return (
-        f"Agreement is high ({percent(agreement)}) but the coefficient is low, because “{label}” has a prevalence of "
-        f"{prevalence}: chance alone gives high agreement, and the few other units decide the figure. Gwet's AC1, "
-        f"which prevalence does not lower, is {decimal(ac1)}."
-    )
-
-
-def next_step(row: Any) -> str:
-    """What to do about one row of ``Agreement.metrics``."""
-    usable = METRICS[row.metric].bands.usable_from
-    if math.isnan(row.estimate):
-        return "Code units on which the labels differ, then measure again."
-    if row.ci_lower >= usable or (math.isnan(row.ci_lower) and row.estimate >= usable):
-        return f"It clears the usual minimum of {usable:g}, so it can be reported."
-    if row.estimate >= usable:
-        return f"The interval reaches below the usual minimum of {usable:g}. Double-code more units to be sure."
-    return (
-        f"It is {'just ' * (usable - row.estimate < 0.01)}below the usual minimum of {usable:g}. "
-        "Discuss the disagreements, refine the codebook and code again."
-    )
+        return None
+    label = panel.scale.labels[counts.argmax()]
+    return Paradox(label, counts.max() / counts.sum(), agreement, point_estimate("gwet_ac", [panel]))

@@ -4,9 +4,9 @@ import numpy as np
 
 from reliability_core.data.arrays import dense, tabulate
 from reliability_core.data.errors import InputError
-from reliability_core.data.labels import numbers
+from reliability_core.data.labels import item_phrase, numbers
 from reliability_core.data.ratings import Item, Ratings
-from reliability_core.data.wording import quoted
+from reliability_core.data.wording import quoted, sentence_case
 
 RATINGS_TO_JUDGE_LABELS, RATINGS_SAMPLED = 10, 5000
 
@@ -32,7 +32,8 @@ def require_overlap(ratings: Ratings) -> None:
         )
     raise InputError(
         f"{ratings.origin}: the coders share no ids. “{first}” has ids like “{first_id}”, and “{second}” like "
-        f"“{second_id}”. Write the ids the same way, choose another id column (--id), or choose other coders."
+        f"“{second_id}”. Write the ids the same way, choose another id column, or choose other coders.",
+        see=["id_col", "coders"],
     )
 
 
@@ -53,9 +54,11 @@ def require_shared_labels(item: Item, ratings: Ratings) -> None:
         if is_apart and counts[coder].sum() >= max(RATINGS_TO_JUDGE_LABELS, 2 * own.sum()):
             labels = np.array(item.scale.labels, object)
             raise InputError(
-                f"{ratings.origin}: on “{item.name}”, “{ratings.coders[coder]}” uses {quoted(labels[own], 4)} and the "
+                f"{ratings.origin}: on {item_phrase(item.name)}, “{ratings.coders[coder]}” uses "
+                f"{quoted(labels[own], 4)} and the "
                 f"others use {quoted(labels[~own], 4)}, with no label in common. Merge the labels that mean the "
-                "same (Data page; --merge old=new), or leave that coder out."
+                "same, or leave that coder out.",
+                see=["merge", "coders"],
             )
 
 
@@ -63,6 +66,8 @@ def require_listed_labels(item: Item) -> None:
     scale = item.scale
     if 0 < scale.n_declared < len(scale):
         raise InputError(
-            f"“{item.name}” holds {quoted(scale.labels[scale.n_declared :])}, which the list of labels "
-            f"({quoted(scale.declared)}) lacks. Add to the list, merge (--merge), or declare as missing (--missing)."
+            f"{sentence_case(item_phrase(item.name))} holds {quoted(scale.labels[scale.n_declared :])}, which the "
+            "list of labels "
+            f"({quoted(scale.declared)}) lacks. Add to the list, merge them, or declare them missing.",
+            see=["labels", "merge", "missing"],
         )

@@ -1,6 +1,5 @@
-"""``agreement`` and the result that it returns."""
+"""The coefficients of some ratings, and every table that follows from them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.arrays import Array, count_distinct
+from reliability_core.data.caching import cached_method
 from reliability_core.data.errors import MAX_LABELS, InputError, require_choice, require_within
-from reliability_core.data.ratings import OVERALL, Ratings
+from reliability_core.data.labels import item_phrase
+from reliability_core.data.ratings import Ratings
 from reliability_core.data.wording import sentence_case
-from reliability_core.measures.advice import explain_paradox, recommend_for
+from reliability_core.measures.advice import Recommendation, find_paradox, recommend_for
 from reliability_core.measures.checks import require_listed_labels, require_overlap, require_shared_labels
 from reliability_core.measures.coefficients.registry import (
     METRICS,
@@ -25,7 +26,7 @@ from reliability_core.measures.coefficients.registry import (
 )
 from reliability_core.measures.coefficients.weights import Weight, weight_name
 from reliability_core.measures.engine.intervals import FORMULAS, Inference, Resampling
-from reliability_core.measures.estimates import COLUMNS, estimate, metric_row
+from reliability_core.measures.estimates import estimate, point_estimate
 from reliability_core.measures.pairs import CoderPairs, pair_estimates
 from reliability_core.measures.per_label import (
     LABEL_COLUMNS,
@@ -35,64 +36,22 @@ from reliability_core.measures.per_label import (
     paired_labels,
     pooled_table,
 )
-from reliability_core.presentable import Presentable
-from reliability_core.sheets.read import read_ratings
-from reliability_core.sheets.sources import Source
+from reliability_core.measures.pools import OVERALL, ItemPool, pools_of
+from reliability_core.measures.rows import COLUMNS, MetricRow, metric_row, rows_frame
 
 MOST_PAIRS_WITH_INTERVALS = 1000
 MOST_BREAKDOWN_VALUES = 200
 TARGETED_NOTE = "These units were picked as a model's least certain, so this is not the agreement in the corpus."
-PARADOX_PRONE = ("cohen_kappa", "fleiss_kappa", "conger_kappa", "light_kappa", "krippendorff")
+Metrics = str | Sequence[str] | None
 
 
-def agreement(
-    source: Source,
-    *,
-    metrics: str | Sequence[str] | None = None,
-    weight: Weight = "unweighted",
-    interval: str = "bayes",
-    conf_level: float = 0.95,
-    bootstrap: int = 1000,
-    seed: int = 0,
-    group: str | None = None,
-    **reading: Any,
-) -> "Agreement":
-    """Agreement among coders, for each item and over all of them.
-
-    ``group`` names a context column whose groups are resampled whole. Further keywords, such as ``id_col``,
-    ``coders``, ``items``, ``level`` and ``labels``, go to ``read_ratings``.
-
-    >>> sheet = pd.DataFrame({"ana": list("abcab"), "luis": list("abaab")})
-    >>> agreement(sheet, metrics="cohen_kappa").metrics.estimate.round(3).tolist()
-    [0.667]
-    """
-    resampling = Resampling(interval, conf_level, bootstrap, seed)
-    weight_name(weight)  # refuses a bad one before a long read
-    ratings = read_ratings(source, **reading)
-    ratings = ratings.select(ratings.independent) if reading.get("coders") is None else ratings
-    result = measure(ratings, metrics, weight).resampled(resampling, group)
-    for panel in result.panels.values() if reading.get("labels") is not None else ():
-        require_listed_labels(panel.item)
-    _ = result.metrics  # so that a refusal comes from this call
-    return result
-
-
-def measure(ratings: Ratings, metrics: str | Sequence[str] | None, weight: Weight) -> "Agreement":
+def measure(ratings: Ratings, weight: Weight) -> "Agreement":
     """A checked result in which nothing is computed yet."""
     require_overlap(ratings)
-    result = Agreement(ratings, metrics, weight)
+    result = Agreement(ratings, weight=weight)
     for panel in result.panels.values():
         require_shared_labels(panel.item, ratings)
     return result
-
-
-def pool_names(levels: dict[str, str]) -> dict[str, list[str]]:
-    """Each item by itself, then the items of each level together."""
-    by_level = defaultdict(list)
-    for item, level in levels.items():
-        by_level[level].append(item)
-    overall = {OVERALL if len(by_level) == 1 else f"(overall, {level})": items for level, items in by_level.items()}
-    return {item: [item] for item in levels} | {name: items for name, items in overall.items() if len(items) > 1}
 
 
 def group_codes(ratings: Ratings, column: str | None) -> Array | None:
@@ -105,16 +64,14 @@ def group_codes(ratings: Ratings, column: str | None) -> Array | None:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Agreement(Presentable):
+class Agreement:
     """The coefficients of some ratings. Everything beyond ``metrics`` is computed when asked for."""
 
     ratings: Ratings
-    requested: str | Sequence[str] | None = None
+    requested: Metrics = None
     weight: Weight = "unweighted"
     resampling: Resampling = field(default_factory=Resampling)
     group: str | None = None
-    _inferences: dict[tuple[str, str], Inference] = field(default_factory=dict, init=False)
-    _rows: dict[tuple[str, str], dict[str, Any]] = field(default_factory=dict, init=False)
     _coder_pairs: dict[str, CoderPairs] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -125,24 +82,36 @@ class Agreement(Presentable):
         }
 
     @cached_property
-    def pools(self) -> dict[str, list[Panel]]:
-        """The panels behind each row's ``item``: every item, then those of one level together."""
-        names = pool_names({name: panel.scale.level for name, panel in self.panels.items()})
-        return {name: [self.panels[item] for item in items] for name, items in names.items()}
+    def pools(self) -> dict[str, ItemPool]:
+        """What each row's ``item`` stands for."""
+        return pools_of(self.ratings.items.values())
+
+    def pool(self, item: str | None) -> ItemPool:
+        """By default all items together, or the only one."""
+        name = OVERALL if item is None else item
+        return self.pools.get(name) or self.pools[self.ratings.item(item).name]
+
+    def panels_of(self, item: str | None) -> list[Panel]:
+        return [self.panels[name] for name in self.pool(item).items]
 
     def resampled(self, resampling: Resampling, group: str | None) -> "Agreement":
         """With other intervals, on the patterns that are already found."""
-        other = replace(self, resampling=replace(resampling, groups=group_codes(self.ratings, group)), group=group)
+        return self._changed(resampling=replace(resampling, groups=group_codes(self.ratings, group)), group=group)
+
+    def with_metrics(self, metrics: Metrics) -> "Agreement":
+        return self._changed(requested=metrics)
+
+    def _changed(self, **changes: Any) -> "Agreement":
+        other = replace(self, **changes)
         vars(other).update(panels=self.panels, _coder_pairs=self._coder_pairs)
         return other
 
-    def pool_name(self, item: str | None) -> str:
-        if item is None and OVERALL in self.pools:
-            return OVERALL
-        return item if item is not None and item in self.pools else self.ratings.item(item).name
+    def require_listed_labels(self) -> None:
+        for panel in self.panels.values():
+            require_listed_labels(panel.item)
 
     @cached_property
-    def recommendation(self) -> tuple[str, str]:
+    def recommendation(self) -> Recommendation:
         """The metric that suits these ratings, and why."""
         return recommend_for(list(self.panels.values()))
 
@@ -152,67 +121,76 @@ class Agreement(Presentable):
         own = [applicable_metrics(panel) for panel in self.panels.values()]
         return [name for name in own[0] if all(name in names for names in own)]
 
-    def rows(self, metric: str) -> pd.DataFrame:
-        """``metrics`` for any one metric."""
-        pools = [name for name, panels in self.pools.items() if len(panels) == 1 or METRICS[metric].pools]
-        return pd.DataFrame([self.row(metric, name) for name in pools], columns=COLUMNS)
-
     def title(self, metric: str, item: str | None = None) -> str:
-        levels = {panel.scale.level for panel in (self.panels.values() if item is None else self.pools[item])}
+        levels = {pool.level for pool in self.pools.values()} if item is None else {self.pool(item).level}
         return metric_title(metric, levels.pop() if len(levels) == 1 else "nominal", self.weight)
 
-    def all_metrics(self, item: str | None = None) -> pd.DataFrame:
-        """Every metric that applies to one item, or to the items pooled."""
-        name = self.pool_name(item)
-        metrics = replace(self, requested="all")._metric_names(self.pools[name])
-        return pd.DataFrame([self.row(metric, name) for metric in metrics], columns=COLUMNS)
-
-    def _metric_names(self, panels: list[Panel]) -> list[str]:
-        widest = max(panels, key=lambda panel: (panel.n_coders, panel.n_labels))
-        if self.requested is None:
-            names = default_metrics(widest)
-            if "cohen_kappa" in names and max(panel.n_coders for panel in self.panels.values()) > 2:
-                names.remove("cohen_kappa")
-        else:
-            names = [self.requested] if isinstance(self.requested, str) else list(dict.fromkeys(self.requested))
-            for name in names:
-                require_choice("metric", name, ["all", *METRICS])
-            if "all" in names:
-                names = applicable_metrics(widest)
-        return [name for name in names if len(panels) == 1 or (METRICS[name].pools and not obstacle(name, widest))]
-
     def inference(self, metric: str, item: str | None = None) -> Inference:
-        key = metric, self.pool_name(item)
-        if key not in self._inferences:
-            require_choice("metric", metric, METRICS)
-            self._inferences[key] = estimate(metric, self.pools[key[1]], self.resampling)
-        return self._inferences[key]
+        require_choice("metric", metric, METRICS)
+        return self._inference(metric, self.pool(item).name)
+
+    @cached_method
+    def _inference(self, metric: str, name: str) -> Inference:
+        return estimate(metric, self.panels_of(name), self.resampling)
 
     def point(self, metric: str, item: str | None = None) -> float:
         """An estimate without the cost of its interval."""
-        return estimate(metric, self.pools[self.pool_name(item)], Resampling(bootstrap=0))[0][0]
+        return point_estimate(metric, self.panels_of(item))
 
-    def row(self, metric: str, item: str | None = None) -> dict[str, Any]:
-        name = self.pool_name(item)
-        if (metric, name) not in self._rows:
-            self._rows[metric, name] = self._new_row(metric, name)
-        return self._rows[metric, name]
+    @cached_method
+    def row(self, metric: str, item: str | None = None) -> MetricRow:
+        pool, panels = self.pool(item), self.panels_of(item)
+        row = metric_row(pool.name, metric, panels, self.inference(metric, item), self.resampling)
+        notes = list(row.notes)
+        if self.ratings.selected_for_errors:
+            notes.insert(0, TARGETED_NOTE)
+        may_be_paradox = METRICS[metric].falls_with_prevalence and not pool.is_pooled
+        if may_be_paradox and (paradox := find_paradox(panels[0], row.estimate)):
+            notes.append(paradox.note)
+        return replace(row, notes=tuple(notes))
 
-    def _new_row(self, metric: str, name: str) -> dict[str, Any]:
-        panels = self.pools[name]
-        row = metric_row(name, metric, panels, self.inference(metric, name), self.resampling)
-        paradox = explain_paradox(panels[0], row["estimate"]) if len(panels) == 1 and metric in PARADOX_PRONE else ""
-        notes = [TARGETED_NOTE if self.ratings.selected_for_errors else "", row["note"], paradox]
-        return row | {"note": " ".join(filter(None, notes))}
+    def item_rows(self, metric: str) -> list[MetricRow]:
+        return [self.row(metric, name) for name in self.panels]
+
+    def pooled_rows(self, metric: str) -> list[MetricRow]:
+        if not METRICS[metric].pools:
+            return []
+        return [self.row(metric, name) for name, pool in self.pools.items() if pool.is_pooled]
+
+    def rows(self, metric: str) -> pd.DataFrame:
+        """``metrics`` for any one metric."""
+        return rows_frame([*self.item_rows(metric), *self.pooled_rows(metric)])
+
+    def all_metrics(self, item: str | None = None) -> pd.DataFrame:
+        """Every metric that applies to one item, or to the items pooled."""
+        pool = self.pool(item)
+        return rows_frame(self.row(metric, pool.name) for metric in self._metric_names(pool, "all"))
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
         """A row per item and metric; the rows for ``(overall)`` pool the items."""
-        names = {item: self._metric_names(panels) for item, panels in self.pools.items()}
+        names = {name: self._metric_names(pool, self.requested) for name, pool in self.pools.items()}
         for metric in {metric for own in names.values() for metric in own}:
-            if all(reasons := [obstacle(metric, panel) for panel in self.panels.values()]):
+            reasons = [obstacle(metric, panel) for panel in self.panels.values()]
+            if all(reasons):
                 raise InputError(f"{sentence_case(METRICS[metric].title)} does not apply here: {reasons[0]}.")
-        return pd.DataFrame([self.row(metric, item) for item, own in names.items() for metric in own], columns=COLUMNS)
+        return rows_frame(self.row(metric, item) for item, own in names.items() for metric in own)
+
+    def _metric_names(self, pool: ItemPool, requested: Metrics) -> list[str]:
+        widest = max(self.panels_of(pool.name), key=lambda panel: (panel.n_coders, panel.n_labels))
+        if requested is None:
+            names = default_metrics(widest)
+            if "cohen_kappa" in names and max(panel.n_coders for panel in self.panels.values()) > 2:
+                names.remove("cohen_kappa")
+        else:
+            names = [requested] if isinstance(requested, str) else list(dict.fromkeys(requested))
+            for name in names:
+                require_choice("metric", name, ["all", *METRICS])
+            if "all" in names:
+                names = applicable_metrics(widest)
+        if pool.is_pooled:
+            return [name for name in names if METRICS[name].pools and not obstacle(name, widest)]
+        return names
 
     @cached_property
     def n_units(self) -> int:
@@ -250,8 +228,8 @@ class Agreement(Presentable):
     def pair_estimates(self, item: str | None = None, metric: str | None = None) -> pd.DataFrame:
         """One metric for each pair of coders who overlap, without intervals."""
         self.require_named_coders()
-        name, metric = self.pool_name(item), metric or self.pair_metric
-        panels = self.pools[name]
+        metric = metric or self.pair_metric
+        name, panels = self.pool(item).name, self.panels_of(item)
         for panel in panels:
             if panel.item.name not in self._coder_pairs:
                 self._coder_pairs[panel.item.name] = CoderPairs(panel)
@@ -263,7 +241,7 @@ class Agreement(Presentable):
     def pair(self, first: str, second: str, item: str | None = None) -> Inference:
         """The pair metric of two coders, with its interval."""
         codes = self.ratings.coder_codes([first, second])
-        panels = [Panel(p.item.of_coders(codes), p.coder_names, self.weight) for p in self.pools[self.pool_name(item)]]
+        panels = [Panel(p.item.of_coders(codes), p.coder_names, self.weight) for p in self.panels_of(item)]
         return estimate(self.pair_metric, panels, self.resampling)
 
     @cached_property
@@ -289,14 +267,18 @@ class Agreement(Presentable):
     def confusion(self, row_coder: str, column_coder: str, item: str | None = None) -> pd.DataFrame:
         """How many units got each pair of labels from the two coders."""
         panel, _, rows, columns = self.paired_ratings(row_coder, column_coder, item)
-        require_within(f"“{panel.item.name}”", panel.n_labels, MAX_LABELS, "different scores for a table")
+        require_within(
+            sentence_case(item_phrase(panel.item.name)), panel.n_labels, MAX_LABELS, "different scores for a table"
+        )
         index, header = (pd.Index(panel.scale.labels, name=coder) for coder in (row_coder, column_coder))
         return pd.DataFrame(cross_table(rows, columns, panel.n_labels), index, header)
 
     def confusion_among_all(self, item: str | None = None) -> pd.DataFrame:
         """The confusion tables of all pairs of coders added up, each pair taken both ways round."""
         panel = self.panels[self.ratings.item(item).name]
-        require_within(f"“{panel.item.name}”", panel.n_labels, MAX_LABELS, "different scores for a table")
+        require_within(
+            sentence_case(item_phrase(panel.item.name)), panel.n_labels, MAX_LABELS, "different scores for a table"
+        )
         index, header = (pd.Index(panel.scale.labels, name=name) for name in ("one coder", "another coder"))
         return pd.DataFrame(pooled_table(panel), index, header)
 
@@ -309,13 +291,13 @@ class Agreement(Presentable):
                 "Choose a column with fewer."
             )
         whole = self.metrics if metric is None else self.rows(metric)
-        whole = whole if item is None else whole[whole["item"] == self.pool_name(item)]
+        whole = whole if item is None else whole[whole["item"] == self.pool(item).name]
         resampling = replace(self.resampling, groups=None) if column == self.group else self.resampling
         tables = []
         for code in np.unique(codes):
             part = Agreement(self.ratings.on_units(codes == code), None, self.weight, resampling)
             rows = [part.row(row.metric, row.item) for row in whole.itertuples()]
-            tables.append(pd.DataFrame(rows).assign(group=values[code] if code >= 0 else "(empty)"))
+            tables.append(rows_frame(rows).assign(group=values[code] if code >= 0 else "(empty)"))
         return _stacked(tables)[["group", *COLUMNS]]
 
     def probability_above(self, threshold: float, metric: str | None = None, item: str | None = None) -> float:
@@ -324,7 +306,7 @@ class Agreement(Presentable):
         if self.resampling.interval != "bayes" or not self.resampling.bootstrap:
             resampling = replace(self.resampling, interval="bayes", bootstrap=self.resampling.bootstrap or 1000)
             result = self.resampled(resampling, self.group)
-        draws = result.inference(metric or self.recommendation[0], item).draws[:, 0]
+        draws = result.inference(metric or self.recommendation.metric, item).draws[:, 0]
         return float(np.mean(draws[~np.isnan(draws)] >= threshold)) if not np.isnan(draws).all() else np.nan
 
     def standard_error(self, metric: str, item: str | None = None) -> float:

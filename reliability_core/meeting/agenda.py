@@ -1,6 +1,7 @@
 """What a team should discuss first."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,65 +9,100 @@ import pandas as pd
 from reliability_core.data.arrays import Array, all_pairs_within, ratio
 from reliability_core.measures.coefficients.registry import Panel
 from reliability_core.measures.coefficients.weights import level_distance
-from reliability_core.measures.engine.intervals import Resampling
-from reliability_core.measures.estimates import estimate
+from reliability_core.measures.estimates import point_estimate
 from reliability_core.measures.result import Agreement
+from reliability_core.measures.rows import rows_frame
 
 CONFUSION_COLUMNS = ["item", "first", "second", "n_units", "share", "alpha", "alpha_if_merged"]
 
 
 def weakest_items(result: Agreement) -> pd.DataFrame:
-    """The items by Krippendorff's alpha, lowest first, with the number of units on which coders differ."""
-    rows = [
-        result.row("krippendorff", name) | {"n_split": len(_split(panel)[0])} for name, panel in result.panels.items()
-    ]
-    return pd.DataFrame(rows).sort_values("estimate", kind="stable", ignore_index=True)
+    """The items by Krippendorff's alpha, lowest first.
+
+    Parameters
+    ----------
+    result
+        From ``agreement``.
+
+    Returns
+    -------
+    The columns of ``metrics``, and ``n_split``, the number of units on which the coders differ.
+
+    Examples
+    --------
+    >>> import reliability_core as rc
+    >>> rc.weakest_items(rc.load_sample("themes").agreement())["item"].tolist()
+    ['access', 'comfort', 'safety', 'time', 'cost']
+    """
+    n_split = [len(_split(panel)[0]) for panel in result.panels.values()]
+    table = rows_frame(result.item_rows("krippendorff")).assign(n_split=n_split)
+    return table.sort_values("estimate", kind="stable", ignore_index=True)
+
+
+class Confusion(NamedTuple):
+    panel: Panel
+    first: int
+    second: int
+    n_units: int
+    share: float  # of the item's disagreement
 
 
 def confused_labels(result: Agreement, most: int = 10) -> pd.DataFrame:
     """The pairs of labels that most often split a unit, on items with three or more labels.
 
-    ``share`` is their part of the item's disagreement. ``alpha_if_merged`` is exploratory: it is chosen after seeing
-    the data, so a merged codebook must be tested on new units.
+    Parameters
+    ----------
+    result
+        From ``agreement``.
+    most
+        How many pairs to list.
+
+    Returns
+    -------
+    A row per pair, with its ``share`` of the item's disagreement. ``alpha_if_merged`` is exploratory: it is chosen
+    after seeing the data, so a merged codebook must be tested on new units.
+
+    Examples
+    --------
+    >>> import reliability_core as rc
+    >>> rc.confused_labels(rc.agreement(list("aabbcc"), list("abbacc")))[["first", "second", "n_units"]]
+      first second  n_units
+    0     a      b        2
     """
-    found = []
-    for panel in result.panels.values():
-        if panel.scale.is_continuous or not panel.n_units or panel.n_labels < 3:
-            continue
-        patterns = panel.pairable_patterns
-        pattern, label, count = patterns.observed_cells
-        i, j = all_pairs_within(pattern)
-        pair, cells = pd.factorize(label[i] * panel.n_labels + label[j], sort=True)
-        units = patterns.counts[pattern[i]]
-        n_units, weight = (
-            np.bincount(pair, units),
-            np.bincount(pair, units * count[i] * count[j] / (patterns.sizes[pattern[i]] - 1)),
-        )
-        found += [
-            (int(n_units[top]), weight[top] / weight.sum(), panel, *divmod(int(cells[top]), panel.n_labels))
-            for top in np.argsort(-n_units, kind="stable")[:most]
-        ]
-    found.sort(key=lambda entry: -entry[0])
-    rows = [
-        [
-            panel.item.name,
-            panel.scale.labels[first],
-            panel.scale.labels[second],
-            n,
-            share,
-            *_alphas(panel, first, second),
-        ]
-        for n, share, panel, first, second in found[:most]
-    ]
+    found = [each for panel in result.panels.values() for each in _confusions(panel, most)]
+    found.sort(key=lambda each: -each.n_units)
+    rows = []
+    for panel, first, second, n_units, share in found[:most]:
+        labels = panel.scale.labels[first], panel.scale.labels[second]
+        alpha = point_estimate("krippendorff", [panel])
+        rows.append([panel.item.name, *labels, n_units, share, alpha, _alpha_if_merged(panel, first, second)])
     return pd.DataFrame(rows, columns=CONFUSION_COLUMNS)
 
 
-def _alphas(panel: Panel, first: int, second: int) -> list[float]:
-    """Alpha now and with two labels as one. On an ordered scale only neighbours can merge."""
+def _confusions(panel: Panel, most: int) -> list[Confusion]:
+    if panel.scale.is_continuous or not panel.n_units or panel.n_labels < 3:
+        return []
+    patterns = panel.pairable_patterns
+    pattern, label, count = patterns.observed_cells
+    i, j = all_pairs_within(pattern)
+    pair, cells = pd.factorize(label[i] * panel.n_labels + label[j], sort=True)
+    units = patterns.counts[pattern[i]]
+    n_units = np.bincount(pair, units)
+    coincidences = np.bincount(pair, units * count[i] * count[j] / (patterns.sizes[pattern[i]] - 1))
+    firsts, seconds = np.divmod(cells, panel.n_labels)
+    return [
+        Confusion(panel, firsts[top], seconds[top], int(n_units[top]), coincidences[top] / coincidences.sum())
+        for top in np.argsort(-n_units, kind="stable")[:most]
+    ]
+
+
+def _alpha_if_merged(panel: Panel, first: int, second: int) -> float:
+    """On an ordered scale only neighbours can merge."""
+    if panel.scale.level != "nominal" and second != first + 1:
+        return np.nan
     item = panel.pairable
-    merged = Panel(replace(item, label=np.where(item.label == second, first, item.label)), panel.coder_names)
-    now, then = (estimate("krippendorff", [each], Resampling(bootstrap=0))[0][0] for each in (panel, merged))
-    return [now, then if panel.scale.level == "nominal" or second == first + 1 else np.nan]
+    merged = replace(item, label=np.where(item.label == second, first, item.label))
+    return point_estimate("krippendorff", [Panel(merged, panel.coder_names)])
 
 
 def _split(panel: Panel) -> tuple[Array, Array]:
@@ -80,7 +116,24 @@ def _split(panel: Panel) -> tuple[Array, Array]:
 
 
 def split_units(result: Agreement) -> pd.DataFrame:
-    """Each unit and item on which coders differ, most split first. ``unit`` is a position in ``ratings.units``."""
+    """Each unit and item on which the coders differ, most split first.
+
+    Parameters
+    ----------
+    result
+        From ``agreement``.
+
+    Returns
+    -------
+    ``id``, ``item``, ``split`` (the mean distance between two ratings), ``n_coders``, and ``unit``, a position in
+    ``ratings.units``.
+
+    Examples
+    --------
+    >>> import reliability_core as rc
+    >>> rc.split_units(rc.agreement(list("aab"), list("abb"), list("acb")))["id"].tolist()
+    ['2']
+    """
     parts = []
     for name, panel in result.panels.items():
         units, apart = _split(panel)

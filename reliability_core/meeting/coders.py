@@ -19,7 +19,7 @@ CLEAR_Z = 2.58  # many coders and labels are looked at together, so flag at 1%
 
 def _panels(result: Agreement, item: str | None) -> list[Panel]:
     result.require_named_coders()
-    return [panel for panel in result.pools[result.pool_name(item)] if panel.n_units]
+    return [panel for panel in result.panels_of(item) if panel.n_units]
 
 
 def coder_summary(result: Agreement, item: str | None = None) -> pd.DataFrame:

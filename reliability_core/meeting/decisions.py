@@ -1,8 +1,9 @@
 """What the team decided. Decisions overlay the reference, and never touch the ratings."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -14,19 +15,16 @@ from reliability_core.data.ratings import Item, Ratings
 from reliability_core.data.wording import listing
 from reliability_core.reference.collapse import Reference
 from reliability_core.reference.votes import Collapsed
-from reliability_core.sheets.read import read_ratings
-from reliability_core.sheets.sources import Source
 
 CURRENT, CHANGED, GONE = "current", "ratings changed", "unit or item not in the data"
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(msgspec.Struct, frozen=True):
     id: str
     item: str
     label: str
     note: str
-    ratings: Mapping[str, str]  # what each coder had said, so that a later correction shows
+    ratings: dict[str, str]  # what each coder had said, so that a later correction shows
 
 
 def _labels_given(ratings: Ratings, item: Item, units: Array) -> dict[int, dict[str, str]]:
@@ -41,9 +39,8 @@ def labels_given(ratings: Ratings, item: str, unit: int) -> dict[str, str]:
     return _labels_given(ratings, ratings.item(item), np.array([unit]))[unit]
 
 
-def decide(source: Source, id: object, item: str | None, label: object, note: str = "") -> Decision:
+def decide(ratings: Ratings, id: object, item: str | None, label: object, note: str = "") -> Decision:
     """Record the team's label for one unit. In a list of decisions, the last one on a unit and item holds."""
-    ratings = source if isinstance(source, Ratings) else read_ratings(source)
     own, unit = ratings.item(item), int(_unit_codes(ratings, [str(id)])[0])
     if unit < 0:
         raise InputError(f"There is no unit “{id}” in {ratings.origin}. Check the id.")
@@ -58,7 +55,7 @@ def with_merges(decision: Decision, merges: Mapping[str, str]) -> Decision:
         return decision
     new = {label_key(old): label for old, label in merges.items()}
     said = {coder: new.get(label_key(label), label) for coder, label in decision.ratings.items()}
-    return replace(decision, label=new.get(label_key(decision.label), decision.label), ratings=said)
+    return msgspec.structs.replace(decision, label=new.get(label_key(decision.label), decision.label), ratings=said)
 
 
 def _unit_codes(ratings: Ratings, ids: list[str]) -> Array:
@@ -120,14 +117,12 @@ def _first_match(labels: list[str], label: str) -> int:
     return next(index for index, other in enumerate(labels) if find_label([other], label) is not None)
 
 
-def apply_decisions(reference: Reference, ratings: Ratings, decisions: Sequence[Decision]) -> Reference:
+def apply_decisions(reference: Reference, review: pd.DataFrame) -> Reference:
     """The reference with decided labels in place of votes. Its sheet gains the columns ``source`` and ``note``."""
-    if not decisions:
-        return reference
-    table = review_decisions(ratings, decisions)
-    table["note"] = table.note.where(table.status != CHANGED, ("[ratings changed since] " + table.note).str.strip())
+    flagged = ("[ratings changed since] " + review.note).str.strip()
+    review = review.assign(note=review.note.where(review.status != CHANGED, flagged))
     items = {
-        name: _overlaid(item, reference.ratings.items[name], table[table["item"] == name])
+        name: _overlaid(item, reference.ratings.items[name], review[review["item"] == name])
         for name, item in reference.items.items()
     }
     return replace(reference, items=items)

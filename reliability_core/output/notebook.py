@@ -1,54 +1,77 @@
-"""How results show themselves in a notebook or a terminal."""
+"""Results that show themselves in a notebook or a terminal, and offer their figures."""
 
-from dataclasses import dataclass
 from html import escape
 from typing import Any
 
 from reliability_core.measures.result import Agreement
 from reliability_core.output import sections
-from reliability_core.output.document import Figure, Table
+from reliability_core.output.document import Block, Figure, Table
 from reliability_core.output.views import agreement as agreement_views
 from reliability_core.output.views import model as model_views
 from reliability_core.output.views.reading import not_counted
 from reliability_core.output.writers.html_table import html_table
+from reliability_core.project.settings import DEFAULTS
 from reliability_core.validation.result import Validation
 
 
-@dataclass(frozen=True)
-class Summary:
-    result: Agreement | Validation
-    sentences: list[str]
-    tables: list[Table]
+class Presentation:
+    def _summary(self) -> tuple[list[str], list[Table]]:
+        raise NotImplementedError
 
-    def text(self) -> str:
-        return "\n\n".join(["\n".join(self.sentences), *(table.text() for table in self.tables)])
+    def _blocks(self) -> list[Block]:
+        raise NotImplementedError
 
-    def html(self) -> str:
-        parts = [*(f"<p>{escape(sentence)}</p>" for sentence in self.sentences), *map(html_table, self.tables)]
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
-
-    def plotly_figures(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, Any]:
+        """Plotly figures by name."""
         from reliability_core.output.charts.interactive import to_plotly
 
-        result = self.result
-        blocks = (
-            sections.agreement_blocks(result, _main_metric(result))
-            if isinstance(result, Agreement)
-            else sections.model_blocks(result, 0.2, False)
-        )
-        return {block.name: to_plotly(block.chart) for block in blocks if isinstance(block, Figure)}
+        return {block.name: to_plotly(block.chart) for block in self._blocks() if isinstance(block, Figure)}
+
+    def __repr__(self) -> str:
+        sentences, tables = self._summary()
+        return "\n\n".join(["\n".join(sentences), *(table.text() for table in tables)])
+
+    def _repr_html_(self) -> str:
+        sentences, tables = self._summary()
+        parts = [*(f"<p>{escape(sentence)}</p>" for sentence in sentences), *map(html_table, tables)]
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def _main_metric(result: Agreement) -> str:
-    metric = result.recommendation[0]
-    return metric if metric in set(result.metrics.metric) else result.metrics.metric[0]
+class AgreementResult(Presentation, Agreement):
+    """What ``agreement`` returns. ``metrics`` is its main table."""
+
+    @property
+    def _main_metric(self) -> str:
+        computed = list(self.metrics.metric)
+        return self.recommendation.metric if self.recommendation.metric in computed else computed[0]
+
+    def _summary(self) -> tuple[list[str], list[Table]]:
+        sentences = [*agreement_views.verdict(self, self._main_metric), *not_counted(self.ratings)]
+        return sentences, [agreement_views.coefficients_table(self, self.metrics, with_notes=False)]
+
+    def _blocks(self) -> list[Block]:
+        return sections.agreement_blocks(self, self._main_metric)
 
 
-def document_of(result: Agreement | Validation) -> Summary:
-    if isinstance(result, Agreement):
-        table = agreement_views.coefficients_table(result, result.metrics, with_notes=False)
-        sentences = [*agreement_views.verdict(result, _main_metric(result)), *not_counted(result.ratings)]
-        return Summary(result, sentences, [table])
-    sentences = [" ".join(model_views.model_verdict(result, model)) for model in result.models]
-    tables = [model_views.main_scores_table(result, result.models), model_views.verdicts_table(result, result.models)]
-    return Summary(result, [*sentences, *result.notes, *not_counted(result.ratings)], tables)
+class ValidationResult(Presentation, Validation):
+    """What ``validate_sample`` returns. ``verdicts`` and ``scores`` are its main tables."""
+
+    def _summary(self) -> tuple[list[str], list[Table]]:
+        verdicts = [" ".join(model_views.model_verdict(self, model)) for model in self.models]
+        tables = [model_views.main_scores_table(self, self.models), model_views.verdicts_table(self, self.models)]
+        return [*verdicts, *self.notes, *not_counted(self.ratings)], tables
+
+    def _blocks(self) -> list[Block]:
+        return sections.model_blocks(self, DEFAULTS.epsilon, random_sample=False)
+
+
+def presented_agreement(result: Agreement) -> AgreementResult:
+    presented = object.__new__(AgreementResult)
+    vars(presented).update(vars(result))  # with all that is computed already
+    return presented
+
+
+def presented_validation(result: Validation) -> ValidationResult:
+    presented = object.__new__(ValidationResult)
+    vars(presented).update(vars(result))
+    return presented

@@ -16,17 +16,16 @@ from reliability_core.sheets.apply.codebook import Codebook, Entry
 from reliability_core.sheets.apply.ids import row_ids
 from reliability_core.sheets.apply.rows import RepeatedRows
 from reliability_core.sheets.apply.runs import probabilities_in
-from reliability_core.sheets.files import Parsing
+from reliability_core.sheets.first_sheet import first_sheet
 from reliability_core.sheets.formats.table import count_combinations
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.propose.header import find_rows
 from reliability_core.sheets.propose.keys import KeySearch
 from reliability_core.sheets.propose.own_formats import codebook_reading
 from reliability_core.sheets.propose.pool import PooledSheet, SheetPool
 from reliability_core.sheets.propose.roles import coded_text
-from reliability_core.sheets.sheet import Sheet, cut
-from reliability_core.sheets.sources import Source, open_source, tables_of
+from reliability_core.sheets.sheet import Sheet
+from reliability_core.sheets.sources import Source
 
 RESERVED_COLUMNS = ("id", "text", "notes", DRAW_COLUMN)
 
@@ -42,20 +41,6 @@ class Draw:
     seed: int
 
 
-def first_sheets(source: Source) -> list[Sheet]:
-    """The tables with rows, each under its first header."""
-    tables = tables_of(open_source(source), lambda name: Parsing()).values()
-    sheets = (cut(table, find_rows(table, ReadOptions(), is_headed=True, may_ask=False)) for table in tables)
-    return [sheet for sheet in sheets if len(sheet.rows) and sheet.table.worksheet not in vocabulary.GUIDE]
-
-
-def first_sheet(source: Source) -> Sheet:
-    if sheets := first_sheets(source):
-        return sheets[0]
-    name = "The DataFrame" if isinstance(source, pd.DataFrame) else f"“{getattr(source, 'name', source)}”"
-    raise InputError(f"{name} has no rows. Give it a header and a row for each unit.")
-
-
 def guess_columns(corpus: Sheet) -> tuple[list[str], str | None, list[str]]:
     """The corpus's id columns, its text, and its columns of probabilities."""
     pool = SheetPool([PooledSheet(corpus, ReadOptions(), "")], is_alone=True)
@@ -66,7 +51,7 @@ def guess_columns(corpus: Sheet) -> tuple[list[str], str | None, list[str]]:
 
 
 def draw_sample(
-    corpus: Any,
+    corpus: Source | Sheet,
     n: int,
     coders: Sequence[str],
     *,
@@ -77,48 +62,87 @@ def draw_sample(
     text_col: str | None = None,
     seed: int = 0,
 ) -> Draw:
-    """Draw ``n`` units at random, in proportion ``by`` a column, or by a column of the model's probabilities.
+    """Draw units from a corpus, and deal them out to coders.
 
-    The share ``overlap`` of them goes to every coder, and the rest to one coder each.
+    Parameters
+    ----------
+    corpus
+        A file or DataFrame with a row per unit.
+    n
+        How many units to draw.
+    coders
+        The coders' names.
+    overlap
+        The share of the units that every coder gets. The rest go to one coder each.
+    by
+        A column to draw in proportion to. The default is a simple random draw.
+    least_certain
+        A column of a model's probabilities. The units that it is least sure of are drawn, to find errors.
+    id_col, text_col
+        The id and the text to code, if they are not found.
+    seed
+        The same seed gives the same draw.
+
+    Returns
+    -------
+    The ``units`` with their ids and texts, and the rows of them that each coder is ``assigned``.
+
+    Examples
+    --------
+    >>> corpus = pd.DataFrame({"id": range(500), "text": "..."})
+    >>> draw = draw_sample(corpus, 100, ["ana", "luis"], overlap=0.5)
+    >>> {coder: len(rows) for coder, rows in draw.assigned.items()}
+    {'ana': 75, 'luis': 75}
     """
     sheet = corpus if isinstance(corpus, Sheet) else first_sheet(corpus)
-    guessed_id, guessed_text, _ = guess_columns(sheet)
-    ids = (
-        guessed_id
-        if id_col is None
-        else [sheet.require(name) for name in ([id_col] if isinstance(id_col, str) else id_col)]
-    )
-    text_col = sheet.require(text_col) if text_col else guessed_text
-    if not ids:
-        raise InputError(f"“{sheet.name}” has no id column, so the coded sheets could not be matched to it. Add one.")
-    if count_combinations(keys := [row_ids(sheet, ids)]) < len(sheet.rows):
-        raise InputError(f"{RepeatedRows(sheet, keys)} Correct it, or add a second id column (--id a,b).")
-    if (empty := sheet.columns[ids[0]].missing_texts[sheet.columns[ids[0]].codes]).any():
-        raise InputError(f"“{sheet.name}”, row {sheet.rows[empty][0]}: “{ids[0]}” is empty. Give every unit an id.")
+    ids, text, _ = guess_columns(sheet)
+    if id_col is not None:
+        ids = [sheet.require(name) for name in ([id_col] if isinstance(id_col, str) else id_col)]
+    if text_col:
+        text = sheet.require(text_col)
+    _require_ids(sheet, ids)
     require_number(f"The number of units to draw from “{sheet.name}”", n, 1, len(sheet.rows), whole=True)
     require_number("The overlap", overlap, 0, 1)
     require_number("The seed", seed, 0, 2**63, whole=True)
-    if not coders or not all(map(name_key, coders)) or len(set(map(name_key, coders))) < len(coders):
+    keys = [name_key(coder) for coder in coders]
+    if not keys or not all(keys) or len(set(keys)) < len(keys):
         raise InputError("Name each coder once, such as ana, luis.")
-    if by and least_certain:
-        raise InputError("Draw either in proportion to a column or the least certain units, not both.")
 
     rng = np.random.default_rng(seed)
-    shuffled = rng.permutation(len(sheet.rows))
-    if least_certain:
-        rows = shuffled[np.argsort(_certainty(sheet, sheet.require(least_certain))[shuffled], kind="stable")[:n]]
-    else:
-        rows = _in_proportion(sheet.columns[sheet.require(by)].codes, shuffled, n, rng) if by else shuffled[:n]
-    rows = rng.permutation(rows)
+    rows = rng.permutation(_drawn_rows(sheet, n, by, least_certain, rng))
     units = pd.DataFrame(
-        {"id": row_ids(sheet, ids).cells(rows), "text": sheet.columns[text_col].cells(rows) if text_col else ""}
+        {"id": row_ids(sheet, ids).cells(rows), "text": sheet.columns[text].cells(rows) if text else ""}
     )
     n_shared = round(n * overlap)
-    assigned = {
-        coder: rng.permutation(np.concatenate([np.arange(n_shared), np.arange(n_shared + index, n, len(coders))]))
-        for index, coder in enumerate(coders)
-    }
+    assigned = {}
+    for index, coder in enumerate(coders):
+        own = np.arange(n_shared + index, n, len(coders))
+        assigned[coder] = rng.permutation(np.concatenate([np.arange(n_shared), own]))
     return Draw(units, assigned, n_shared, bool(least_certain), seed)
+
+
+def _require_ids(sheet: Sheet, ids: list[str]) -> None:
+    if not ids:
+        raise InputError(f"“{sheet.name}” has no id column, so the coded sheets could not be matched to it. Add one.")
+    keys = [row_ids(sheet, ids)]
+    if count_combinations(keys) < len(sheet.rows):
+        raise InputError(f"{RepeatedRows(sheet, keys)} Correct it, or add a second id column.", see=["id_col"])
+    first = sheet.columns[ids[0]]
+    is_empty = first.missing_texts[first.codes]
+    if is_empty.any():
+        raise InputError(f"“{sheet.name}”, row {sheet.rows[is_empty][0]}: “{ids[0]}” is empty. Give every unit an id.")
+
+
+def _drawn_rows(sheet: Sheet, n: int, by: str | None, least_certain: str | None, rng: np.random.Generator) -> Array:
+    if by and least_certain:
+        raise InputError("Draw either in proportion to a column or the least certain units, not both.")
+    shuffled = rng.permutation(len(sheet.rows))
+    if least_certain:
+        certainty = _certainty(sheet, sheet.require(least_certain))
+        return shuffled[np.argsort(certainty[shuffled], kind="stable")[:n]]
+    if by:
+        return _in_proportion(sheet.columns[sheet.require(by)].codes, shuffled, n, rng)
+    return shuffled[:n]
 
 
 def _in_proportion(strata: Array, shuffled: Array, n: int, rng: np.random.Generator) -> Array:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from reliability_core.data.arrays import Array, dense, is_used
 from reliability_core.data.errors import InputError, require_number
-from reliability_core.data.labels import numbers
+from reliability_core.data.labels import item_phrase, numbers
 from reliability_core.data.ratings import Item
 from reliability_core.data.wording import names_in, percent
 from reliability_core.measures.advice import recommend
@@ -18,7 +18,6 @@ from reliability_core.measures.engine.intervals import Resampling, infer
 from reliability_core.measures.engine.statistic import Statistic, one_minus_ratio, only, pooled
 from reliability_core.measures.result import Agreement
 from reliability_core.planning.simulate import nominal_table, ratings_of_table
-from reliability_core.sheets.read import read_ratings
 
 SIZES = np.array([10, 20, 35, 60, 100, 170, 300, 550, 1000, 2200, 5000])
 STUDIES = 240  # of each size
@@ -139,7 +138,7 @@ def plan_study(
         require_number("The number of coders", n_coders, 2, MOST_CODERS, whole=True)
         shares = _read_shares(shares)
         panel = _simulated_panel(agreement, shares, n_coders, rng)
-        metric = recommend(n_coders, "nominal")[0]
+        metric = recommend(n_coders, "nominal").metric
         label_shares = np.divide(shares, sum(shares))
         population = panel.statistic(metric)
     else:
@@ -173,12 +172,12 @@ def _simulated_panel(kappa: float, shares: Sequence[float], n_coders: int, rng: 
 
 def _pilot_panel(pilot: Agreement, item: str | None) -> tuple[Panel, str]:
     """The panel of the pilot's item, and the metric to plan for."""
-    if not isinstance(pilot, Agreement):
-        pilot = Agreement(read_ratings(pilot))
     panel = pilot.panels[pilot.ratings.item(item).name]
-    metric = pilot.recommendation[0]
+    metric = pilot.recommendation.metric
     if not panel.n_units or np.isnan(pilot.inference(metric, panel.item.name).estimate[0]):
-        raise InputError(f"The pilot's agreement on “{panel.item.name}” is undefined. Plan from expected figures.")
+        raise InputError(
+            f"The pilot's agreement on {item_phrase(panel.item.name)} is undefined. Plan from expected figures."
+        )
     return panel, metric
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.arrays import Array
+from reliability_core.data.labels import UNNAMED_ITEM
 from reliability_core.data.ratings import Item, Ratings
 from reliability_core.data.scale import Scale
 
@@ -48,8 +49,8 @@ def item_of_table(name: str, table: Array, scale: Scale) -> Item:
 def ratings_of_table(
     table: Array, labels: Sequence[str], level: str = "nominal", coders: Sequence[str] | None = None
 ) -> Ratings:
-    """One item called ``label``, whose scale is ``labels`` in that order."""
+    """One unnamed item, whose scale is ``labels`` in that order."""
     scale = Scale(tuple(labels), scores=np.arange(1.0, len(labels) + 1), level=level, n_declared=len(labels))
     names = tuple(coders or (f"coder {number + 1}" for number in range(table.shape[1])))
     units = pd.Index(np.arange(1, len(table) + 1).astype(str), name="id")
-    return Ratings(units, names, {"label": item_of_table("label", table, scale)})
+    return Ratings(units, names, {UNNAMED_ITEM: item_of_table(UNNAMED_ITEM, table, scale)})

@@ -10,9 +10,9 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from reliability_core.data.errors import InputError
-from reliability_core.project.file import MANIFEST, load_project, manifest, sheets_of
+from reliability_core.project.file import MANIFEST, load_project, manifest_bytes, sheets_of
 from reliability_core.project.saving import save_file
-from reliability_core.project.state import Project
+from reliability_core.project.state import ProjectState
 
 
 def folder_for(token: str) -> Path:
@@ -33,7 +33,7 @@ class Autosave:
     def saved_at(self) -> datetime:
         return datetime.fromtimestamp((self.path / MANIFEST).stat().st_mtime)
 
-    def write(self, project: Project) -> None:
+    def write(self, project: ProjectState) -> None:
         """Sheets first and the manifest last, so that a crash leaves the old project or the new."""
         sheets, folder = sheets_of(project), self.path / "sheets"
         try:
@@ -42,13 +42,13 @@ class Autosave:
             present = {path.name for path in folder.iterdir()}
             for name in sheets.keys() - present:
                 save_file(folder / name, sheets[name])
-            save_file(self.path / MANIFEST, manifest(project))
+            save_file(self.path / MANIFEST, manifest_bytes(project))
             for name in present - sheets.keys():
                 (folder / name).unlink(missing_ok=True)
         except OSError as error:
             raise InputError(f"Nothing can be saved in “{self.path}”: {error.strerror}. Save the project.") from None
 
-    def read(self) -> Project:
+    def read(self) -> ProjectState:
         return load_project(str(self.path), lambda member: (self.path / member).read_bytes())
 
     def delete(self) -> None:

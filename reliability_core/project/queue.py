@@ -8,10 +8,11 @@ import pandas as pd
 
 from reliability_core.data.arrays import Array
 from reliability_core.data.ratings import Ratings
+from reliability_core.measures.result import Agreement
 from reliability_core.meeting.agenda import split_units
 from reliability_core.meeting.decisions import CHANGED
 from reliability_core.meeting.units import Cell, units_in_cell
-from reliability_core.project.state import Project
+from reliability_core.project.analysis import Analysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,24 +46,29 @@ class Queue:
         return self.decided.loc[self.rows[position]] if self.rows[position] in self.decided.index else None
 
 
-def ranked_units(project: Project) -> pd.DataFrame:
-    return project.once(("split", project.ratings), lambda: split_units(project.agreement()))
+def ranked_units(analysis: Analysis) -> pd.DataFrame:
+    return analysis.cached(split_units, analysis.agreement())
 
 
 def meeting_queue(
-    project: Project, item: str | None = None, coder: str | None = None, cell: Cell | None = None
+    analysis: Analysis, item: str | None = None, coder: str | None = None, cell: Cell | None = None
 ) -> Queue:
     """The split units, most split first: all, or those of one item, one coder or one confusion cell.
 
     Decided units are added, even where the coders now agree.
     """
-    result, split = project.agreement(), ranked_units(project)
-    rows = project.once(("queue", result, item, coder, cell), lambda: _kept(split, result.ratings, item, coder, cell))
-    review = project.review[(project.review.unit >= 0) & project.review["item"].isin(list(result.panels))]
+    result, review = analysis.agreement(), analysis.project.review
+    rows = analysis.cached(_split_rows, result, item, coder, cell)
+    review = review[(review.unit >= 0) & review["item"].isin(list(result.panels))]
     decided = review.set_index(["item", "unit"])
-    if len(outside := review[rows.get_indexer(decided.index) < 0]):
+    outside = review[rows.get_indexer(decided.index) < 0]
+    if len(outside):
         rows = rows.append(_kept(outside, result.ratings, item, coder, cell))
     return Queue(rows, decided)
+
+
+def _split_rows(result: Agreement, item: str | None, coder: str | None, cell: Cell | None) -> pd.MultiIndex:
+    return _kept(split_units(result), result.ratings, item, coder, cell)
 
 
 def _kept(

@@ -1,19 +1,14 @@
-"""The sample studies in ``sample_data``, and empty templates in their layouts."""
+"""The sample studies in ``sample_data``."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
-import pandas as pd
-
 from reliability_core.about import DASHBOARD
 from reliability_core.data.errors import require_choice
-from reliability_core.output.writers.csv_file import csv_bytes
-from reliability_core.project.saving import zipped
-from reliability_core.project.state import Project
-from reliability_core.project.study import Settings, Study
-from reliability_core.sheets.files import SourceFile
-
-TEMPLATE_ROWS = 12
+from reliability_core.project.settings import Settings
+from reliability_core.project.state import ProjectState
+from reliability_core.project.study import Study
+from reliability_core.sheets.sources import open_files
 
 
 @dataclass(frozen=True)
@@ -53,23 +48,13 @@ SAMPLES = {
 }
 
 
-def load_sample(name: str) -> Project:
-    """One of ``themes``, ``rubric``, ``fleiss1971`` and ``krippendorff2011``."""
+def sample_project(name: str) -> ProjectState:
     require_choice("sample", name, SAMPLES)
-    sample, folder = SAMPLES[name], DASHBOARD / "sample_data" / name
-    later, earlier = (
-        Study(tuple(SourceFile.open(folder / file) for file in files), sample.reading)
-        for files in (sample.files, sample.earlier)
+    sample = SAMPLES[name]
+
+    def study_of(files: tuple[str, ...]) -> Study:
+        return Study(open_files([DASHBOARD / "sample_data" / name / file for file in files]), sample.reading)
+
+    return ProjectState(
+        study_of(sample.files), sample.settings, earlier=study_of(sample.earlier) if sample.earlier else None
     )
-    return Project(later, sample.settings, earlier=earlier if sample.earlier else None)
-
-
-def template(name: str) -> bytes:
-    """A zip of the sample's sheets with their headers and a few ids, and its codebook."""
-    files = {}
-    for file in load_sample(name).study.files:
-        header, *rows = file.tables()[0].rows(slice(TEMPLATE_ROWS + 1))
-        frame = pd.DataFrame(rows, columns=header)
-        frame[frame.columns[1:].drop("rater", errors="ignore")] = ""
-        files[file.name] = file.data if file.name == "codebook.csv" else csv_bytes(frame)
-    return zipped(files)

@@ -1,16 +1,16 @@
-"""Sheets with their reading options, and the choices that hold for every result on them."""
+"""Sheets with the options stated for them, and the ratings or the refusal that they give."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from reliability_core.data.errors import InputError, require_choice
+from reliability_core.data.errors import InputError
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.reading import Reading
 from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.options import meaning_options, plain
-from reliability_core.sheets.read import Reader, read_ratings, restated
+from reliability_core.sheets.read import Reader, narrowed, restated
 from reliability_core.sheets.sources import Source
 
 
@@ -28,23 +28,26 @@ class Study:
 
     def __post_init__(self) -> None:
         options = dict(self.options)
-        if (given := options.pop("reading", None)) is not None:
-            object.__setattr__(self, "reading", reading := restated(Reading.of(given), options))
+        given = options.pop("reading", None)
+        if given is not None:
+            reading = restated(Reading.of(given), options)
+            object.__setattr__(self, "reading", reading)
             options = meaning_options(reading)
         object.__setattr__(self, "options", plain(options))
 
     @property
     def files(self) -> tuple[SourceFile, ...]:
         """The sources, if all of them are files."""
-        is_files = isinstance(self.source, tuple | list) and all(isinstance(part, SourceFile) for part in self.source)
-        return tuple(self.source) if is_files else ()
+        if isinstance(self.source, tuple | list) and all(isinstance(part, SourceFile) for part in self.source):
+            return tuple(self.source)
+        return ()
 
     @cached_property
     def _outcome(self) -> tuple[Reader, Ratings | InputError]:
         reader = Reader(())
         try:
             if isinstance(self.source, Ratings):
-                return reader, read_ratings(self.source, **self.options)
+                return reader, narrowed(self.source, self.options)
             reader = Reader(self.source)
             return reader, reader.replay(self.reading) if self.reading else reader.read(self.options, self.keeping)
         except InputError as error:
@@ -63,40 +66,3 @@ class Study:
         if isinstance(self._outcome[1], InputError):
             raise self._outcome[1]
         return self._outcome[1]
-
-
-@dataclass(frozen=True)
-class Settings:
-    """Choices that hold for every result. None leaves a choice to the data."""
-
-    coders: tuple[str, ...] | None = None
-    items: tuple[str, ...] | None = None
-    metric: str | None = None
-    weight: Any = "unweighted"
-    interval: str = "bayes"
-    conf_level: float = 0.95
-    bootstrap: int = 1000
-    seed: int = 0
-    group: str | None = None
-    method: str | None = None
-    target: str | None = None
-    models: tuple[str, ...] | None = None
-    reference: str | None = None
-    margin: float = 0.1
-    epsilon: float = 0.2
-    blanks_wrong: bool | None = None
-    random_sample: bool = False
-    hide_names: bool = False
-
-    def changed(self, **changes: Any) -> "Settings":
-        for name, value in changes.items():
-            require_choice("setting", name, [setting.name for setting in fields(self)])
-            if name in ("coders", "items", "models") and value is not None:
-                changes[name] = (value,) if isinstance(value, str) else tuple(map(str, value))
-            else:
-                changes[name] = plain(value)
-        return replace(self, **changes)
-
-    @property
-    def intervals(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("interval", "conf_level", "bootstrap", "seed", "group")}

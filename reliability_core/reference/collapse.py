@@ -1,6 +1,5 @@
 """A team's reference: its sheet, its blanks, and what other methods would give."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,42 +8,19 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.arrays import Array
-from reliability_core.data.errors import InputError, ReferenceWarning, require_choice
+from reliability_core.data.errors import InputError, require_choice
 from reliability_core.data.labels import label_key
 from reliability_core.data.ratings import Item, Probabilities, Ratings
 from reliability_core.data.scale import Scale
 from reliability_core.data.wording import counted, listing
-from reliability_core.measures.checks import require_overlap, require_shared_labels
+from reliability_core.measures.checks import require_shared_labels
 from reliability_core.reference.votes import METHODS, Collapsed, collapse_item, soften
-from reliability_core.sheets.read import read_ratings
-from reliability_core.sheets.sources import Source
 
 MOST_POSTERIOR_COLUMNS = 60
 
 
-def coder_reference(source: Source, method: str = "majority", target: object = None, **reading: Any) -> pd.DataFrame:
-    """One reference sheet from several coders: a row per unit and item that any of them rated.
-
-    ``method`` is ``majority``, ``unanimous``, ``soft``, ``median`` or ``dawid_skene``. Ties are never broken: they
-    stay blank, and a ``ReferenceWarning`` names them. Where there are two humans, models and gold columns vote
-    only if ``coders`` names them.
-
-    >>> sheet = pd.DataFrame({"ana": ["YES", "NO"], "luis": ["YES", "YES"], "bea": ["YES", "NO"]})
-    >>> coder_reference(sheet).human_label.tolist()
-    ['YES', 'NO']
-    """
-    ratings = read_ratings(source, **reading)
-    ratings = ratings if reading.get("coders") is not None else ratings.select(ratings.team)
-    require_overlap(ratings)
-    reference = collapse(ratings, method, target)
-    for note in reference.notes():
-        warnings.warn(note, ReferenceWarning, stacklevel=2)
-    return reference.to_frame()
-
-
-def collapse(source: Source, method: str = "majority", target: object = None) -> "Reference":
-    """The reference of all coders in the source."""
-    ratings = source if isinstance(source, Ratings) else read_ratings(source)
+def collapse(ratings: Ratings, method: str = "majority", target: object = None) -> "Reference":
+    """The reference of all these coders."""
     require_choice("collapse method", method, METHODS)
     if method == "dawid_skene" and ratings.anonymous:
         raise InputError("Dawid-Skene needs to know who gave each rating, which this sheet does not say.")
@@ -104,10 +80,10 @@ class Reference:
         return own.units[(own.label == own.labels.index(label)) & (said == votes.scale.code_of(given))]
 
     def notes(self, most_named: int = 20) -> list[str]:
-        models = listing(self.ratings.models)
-        return self._blank_notes(most_named) + [
-            f"A model votes here ({models}), so do not score it against this sheet."
-        ] * bool(models)
+        notes = self._blank_notes(most_named)
+        if self.ratings.models:
+            notes.append(f"A model votes here ({listing(self.ratings.models)}), so do not score it against this sheet.")
+        return notes
 
     def _blank_notes(self, most_named: int) -> list[str]:
         share = f"{self.n_blank:,} of {counted(self.n_rows, 'row')}"
@@ -120,10 +96,10 @@ class Reference:
             return []
         blanks = self.blanks()
         names = blanks["id"] if len(self.items) == 1 else blanks["id"] + " (" + blanks["item"] + ")"
-        is_ordered = self.method == "majority" and all(
-            item.scale.level != "nominal" for item in self.ratings.items.values()
-        )
-        return [f"A tie leaves {share} blank: {listing(names, most_named)}." + " The median may tie less." * is_ordered]
+        note = f"A tie leaves {share} blank: {listing(names, most_named)}."
+        if self.method == "majority" and all(item.scale.level != "nominal" for item in self.ratings.items.values()):
+            note += " The median may tie less."
+        return [note]
 
     def to_frame(self) -> pd.DataFrame:
         """The reference sheet, unit by unit."""

@@ -12,13 +12,14 @@ from reliability_core.reference.collapse import Reference, collapse
 class OwnReference:
     sheet: pd.DataFrame  # in the form of any reference sheet
     n_compared: int
-    differing: pd.DataFrame  # id, item, its label and that of the coders
+    differing: pd.DataFrame  # id, item, and the labels "own" and "coders"
 
 
 def against_reference(votes: Reference, ratings: Ratings, coder: str) -> OwnReference:
     sheet = collapse(ratings.select([coder])).to_frame()
-    keys, label = ["id", "item"], "human_label"
+    keys = ["id", "item"]
+    own = sheet[keys].assign(own=sheet.human_label)
+    collapsed = votes.to_frame()
     # A soft reference has shares in the place of labels, and so nothing to compare.
-    collapsed = votes.to_frame().reindex(columns=[*keys, label])
-    both = sheet[[*keys, label]].merge(collapsed, on=keys).dropna()
-    return OwnReference(sheet, len(both), both[both[f"{label}_x"] != both[f"{label}_y"]])
+    both = own.merge(collapsed[keys].assign(coders=collapsed.get("human_label")), on=keys).dropna()
+    return OwnReference(sheet, len(both), both[both.own != both.coders])

@@ -6,9 +6,9 @@ import numpy as np
 
 from reliability_core.data.arrays import Array
 from reliability_core.data.errors import InputError
-from reliability_core.data.labels import find_label
+from reliability_core.data.labels import find_label, item_phrase
 from reliability_core.data.ratings import Item
-from reliability_core.data.wording import counted, quoted
+from reliability_core.data.wording import counted, quoted, sentence_case
 from reliability_core.reference.dawid_skene import DawidSkene, fit_dawid_skene
 
 METHODS = {
@@ -70,13 +70,15 @@ def soften(item: Item, two_labels: tuple[str, ...], target: object) -> Collapsed
     """The share who chose the target, smoothed as (n_target + 1) / (n_coders + 2)."""
     if len(two_labels) != 2:
         raise InputError(
-            f"A soft reference needs exactly two labels, and “{item.name}” has {counted(len(two_labels), 'label')} "
+            f"A soft reference needs exactly two labels, and {item_phrase(item.name)} has "
+            f"{counted(len(two_labels), 'label')} "
             f"({quoted(two_labels)}). Use the majority, or merge the labels into two."
         )
     code = two_labels.index(min(two_labels, key=str.casefold)) if target is None else find_label(two_labels, target)
     if code is None:
         raise InputError(
-            f"“{item.name}” has no label “{target}”. Choose {quoted(two_labels, last='or')} as the target."
+            f"{sentence_case(item_phrase(item.name))} has no label “{target}”. Choose "
+            f"{quoted(two_labels, last='or')} as the target."
         )
     own = find_label(item.scale.labels, two_labels[code])
     units = np.flatnonzero(item.ratings_per_unit)

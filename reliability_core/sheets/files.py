@@ -22,20 +22,6 @@ from reliability_core.sheets.tools.recognise import read_json, recognised
 
 PROJECT_SUFFIX = ".intercoder"
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".txt",
-    ".dat",
-    *WORKBOOK_SUFFIXES,
-    ".sav",
-    ".zsav",
-    ".dta",
-    ".parquet",
-    *JSON_SUFFIXES,
-)
 WEB_PAGE = re.compile(rb"(?i)<(?:html|table|workbook)(?=[\s>])")
 OTHER_ENCODINGS = {"utf-8": "UTF-8", "cp1252": "Windows text"}
 
@@ -47,6 +33,26 @@ class Parsing(NamedTuple):
     delimiter: str = ""
     records: str = ""
     split: str = ""
+
+
+def _read_text(name: str, data: bytes, parsing: Parsing) -> Table:
+    return read_delimited(name, data, parsing.encoding, parsing.delimiter, parsing.split)
+
+
+def _read_json(name: str, data: bytes, parsing: Parsing) -> Table:
+    text = data.decode(parsing.encoding or detect_encoding(name, data))
+    return replace(read_json(name, text.removeprefix("\ufeff"), parsing.records), encoding=parsing.encoding)
+
+
+# A file with any other suffix is read as text.
+PARSERS: dict[str, Callable[[str, bytes, Parsing], Table]] = {
+    **dict.fromkeys([".csv", ".tsv", ".tab", ".txt", ".dat"], _read_text),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], _read_json),
+    **dict.fromkeys([".sav", ".zsav"], lambda name, data, _: read_labelled(name, data, is_spss=True)),
+    ".dta": lambda name, data, _: read_labelled(name, data, is_spss=False),
+    ".parquet": lambda name, data, _: read_parquet(name, data),
+}
+SUFFIXES = (*PARSERS, *WORKBOOK_SUFFIXES)
 
 
 @dataclass(frozen=True)
@@ -130,23 +136,24 @@ def _read(name: str, data: bytes, parsing: Parsing) -> list[Table]:
         return [Table(name, [])]
     if suffix == PROJECT_SUFFIX:
         raise InputError(f"“{name}” is a project file. Open it on its own, or with open_project().")
-    if data.startswith(b"PK") and zipfile.is_zipfile(io.BytesIO(data)):
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            markups = read_markup(name, archive)
-            return _named(read_workbook(name, data, markups, knows_merges="xl/workbook.xml" in archive.namelist()))
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        return _named(read_workbook(name, data, {}))
+    worksheets = _worksheets(name, data)
+    if worksheets is not None:
+        return _named(worksheets)
     if suffix in WORKBOOK_SUFFIXES and (markup := WEB_PAGE.search(data[:2000].replace(b"\0", b""))):
         kind = "XML" if markup[0].lower() == b"<workbook" else "a web page (HTML)"
         raise InputError(f"“{name}” is {kind} under a workbook's name. Open it in Excel and save it as .xlsx or CSV.")
-    if suffix in (".sav", ".zsav", ".dta"):
-        return [read_labelled(name, data, is_spss=suffix != ".dta")]
-    if suffix == ".parquet":
-        return [read_parquet(name, data)]
-    if suffix in JSON_SUFFIXES:
-        text = data.decode(parsing.encoding or detect_encoding(name, data))
-        return [replace(read_json(name, text.removeprefix("\ufeff"), parsing.records), encoding=parsing.encoding)]
-    return [read_delimited(name, data, parsing.encoding, parsing.delimiter, parsing.split)]
+    return [PARSERS.get(suffix, _read_text)(name, data, parsing)]
+
+
+def _worksheets(name: str, data: bytes) -> list[Table] | None:
+    """A workbook is known by its first bytes, whatever its name says."""
+    if data.startswith(b"PK") and zipfile.is_zipfile(io.BytesIO(data)):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            markups = read_markup(name, archive)
+            return read_workbook(name, data, markups, knows_merges="xl/workbook.xml" in archive.namelist())
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        return read_workbook(name, data, {})
+    return None
 
 
 def _named(tables: list[Table]) -> list[Table]:

@@ -1,13 +1,10 @@
-"""``read_ratings``: bytes to tables, tables to a ``Reading``, and that to ``Ratings``."""
+"""Bytes to tables, tables to a ``Reading``, and that to ``Ratings``."""
 
-import inspect
-import warnings
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from reliability_core.data.errors import Choice, InputError, Question, ReadingWarning
+from reliability_core.data.errors import Choice, InputError, Question
 from reliability_core.data.labels import name_key
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.reading import Reading, TableReading
@@ -16,38 +13,12 @@ from reliability_core.sheets.apply.assemble import assemble
 from reliability_core.sheets.apply.runs import gather
 from reliability_core.sheets.files import Parsing
 from reliability_core.sheets.formats.table import Table
-from reliability_core.sheets.options import ReadOptions, combined, for_tables
+from reliability_core.sheets.options import ReadOptions, combined
 from reliability_core.sheets.propose.proposer import Proposer
 from reliability_core.sheets.sources import Source, open_source, tables_of, with_own_names
 
 AFTER_READING = {"coders", "known_coders", "items", "level", "levels", "labels"}
 MOST_QUESTIONS_AHEAD = 12
-
-
-def read_ratings(source: Source, *, codebook: Source = None, reading: Any = None, **options: Any) -> Ratings:
-    """Read coding sheets in any supported format and layout.
-
-    The keywords are the fields of ``ReadOptions``: ``layout``, ``id_col``, ``coders``, ``level``, ``labels`` and
-    more. Where they and the sheets leave a doubt, ``Question`` offers the choices. ``reading`` is a ``Reading``, or
-    the path of a saved one, and is followed without a question. A ``ReadingWarning`` names whatever was left out
-    and could have been a rating.
-
-    >>> import pandas as pd
-    >>> sheet = pd.DataFrame({"id": [1, 2], "ana": ["yes", "no"], "luis": ["Yes", "yes"]})
-    >>> read_ratings(sheet)
-    Ratings(4 ratings: 2 units, 1 items, 2 coders)
-    """
-    if isinstance(source, Ratings):
-        return narrowed(source, {"codebook": codebook, "reading": reading, **options})
-    reader = Reader(source, codebook)
-    ratings = reader.read(options) if reading is None else reader.replay(restated(Reading.of(reading), options))
-    warn_of_left_out(ratings)
-    return ratings
-
-
-def warn_of_left_out(ratings: Ratings) -> None:
-    if ratings.ledger.left_out:
-        warnings.warn(ratings.ledger.left_out_sentence, ReadingWarning, stacklevel=_caller_level())
 
 
 def _after_reading(given: Mapping[str, Any]) -> ReadOptions:
@@ -69,14 +40,6 @@ def restated(reading: Reading, given: Mapping[str, Any]) -> Reading:
     )
 
 
-def _caller_level() -> int:
-    """The warning belongs to the user's line, through however many of this package's functions."""
-    frame, level = inspect.currentframe(), 0
-    while frame and Path(__file__).parents[1] in Path(frame.f_code.co_filename).parents:
-        frame, level = frame.f_back, level + 1
-    return level
-
-
 def narrowed(source: Ratings, given: Mapping[str, Any]) -> Ratings:
     """Ratings that are already read, with fewer coders or items, or on other scales."""
     options = _after_reading(given)
@@ -84,10 +47,11 @@ def narrowed(source: Ratings, given: Mapping[str, Any]) -> Ratings:
     ratings, stated = source.select(options.coders, options.items), Reading(items=options.item_readings())
     if not stated.items:
         return ratings
-    rules = map(stated.rules, ratings.items)
-    return replace(
-        ratings, items={own.name: ratings.items[own.name].rescaled(own.level, own.labels or None) for own in rules}
-    )
+    items = {}
+    for name, item in ratings.items.items():
+        rules = stated.rules(name)
+        items[name] = item.rescaled(rules.level, rules.labels or None)
+    return replace(ratings, items=items)
 
 
 def _require_known_items(ratings: Ratings, options: ReadOptions) -> None:
@@ -102,11 +66,8 @@ def _require_known_items(ratings: Ratings, options: ReadOptions) -> None:
 class Reader:
     """Keeps the tables, and what it has understood of each, for a page to show beside a question or a refusal."""
 
-    def __init__(self, source: Source, codebook: Source = None) -> None:
-        self._codebook = codebook
-        sheets, books = open_source(source), [] if codebook is None else open_source(codebook, "codebook")
-        self._opened = with_own_names(sheets + books)
-        self._books = self._opened[len(sheets) :]
+    def __init__(self, source: Source) -> None:
+        self._opened = with_own_names(open_source(source))
         self.tables: dict[str, Table] = {}
         self.draft: dict[str, TableReading] = {}
 
@@ -136,9 +97,7 @@ class Reader:
         return reading
 
     def _attempt(self, given: Mapping[str, Any], keeping: Reading | None = None) -> Ratings:
-        options = ReadOptions.of(
-            combined(given, for_tables([part.name for part, _ in self._books], {"layout": "codebook"}))
-        )
+        options = ReadOptions.of(given)
 
         def parsing_of(name: str) -> Parsing:
             own = options.for_table(name.partition("/")[0], name)
@@ -167,8 +126,6 @@ class Reader:
             options = combined(given, choice.options)
             size = self._size(options)
             shown = shown or (self.tables, self.draft)
-            if self._codebook is not None:
-                options["codebook"] = self._codebook
             choices.append(Choice(f"{choice.caption} ({size})" if size else choice.caption, options))
         self.tables, self.draft = shown or (self.tables, self.draft)
         return Question(question.text, choices, question.table, question.columns)

@@ -5,19 +5,35 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from reliability_core.data.errors import InputError
+from reliability_core.data.labels import NO_ITEM_NAME
 from reliability_core.data.ratings import Ratings
 from reliability_core.sheets.files import Parsing, SourceFile
 from reliability_core.sheets.formats.table import ABSENT, Table, table_of_frame
 from reliability_core.sheets.tools.recognise import recognised
 
-Source = Any  # Ratings, a path, a SourceFile, a DataFrame, a list of those, or a dict from coder to one of those
-Opened = tuple[SourceFile | Table, str]  # with the coder whose it is said to be
+# Lists and dicts hold further sources, or labels. The keys of a dict are coders.
+Source: TypeAlias = (
+    Ratings | str | os.PathLike[str] | SourceFile | pd.DataFrame | pd.Series | np.ndarray | Sequence | Mapping
+)
+
+
+class Opened(NamedTuple):
+    part: SourceFile | Table
+    coder: str  # whose it is said to be, or nobody's
+
+
+def opened_if_files(source: Source) -> Source:
+    """Paths are read once, and can then be kept in a project file."""
+    parts = source if isinstance(source, list | tuple) else [source]
+    if all(isinstance(part, str | os.PathLike | SourceFile) for part in parts):
+        return open_files(parts)
+    return source
 
 
 def open_files(sources: Sequence[Any]) -> tuple[Any, ...]:
@@ -31,7 +47,9 @@ def open_files(sources: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(opened.get(index, part) for index, part in enumerate(sources))
 
 
-def open_source(source: Source, name: str = "DataFrame", coder: str = "") -> list[Opened]:
+def open_source(source: Any, name: str = "DataFrame", coder: str = "") -> list[Opened]:
+    if isinstance(source, Opened):
+        return [source]
     if isinstance(source, Mapping):
         return [each for key, part in source.items() for each in open_source(part, str(key), str(key))]
     if isinstance(source, list | tuple):
@@ -44,18 +62,18 @@ def open_source(source: Source, name: str = "DataFrame", coder: str = "") -> lis
     if isinstance(source, str | os.PathLike):
         source = SourceFile.open(source)
     if isinstance(source, SourceFile):
-        return [(source, coder)]
+        return [Opened(source, coder)]
     if isinstance(source, Ratings):
         source = source.to_frame()
     if isinstance(source, pd.Series):
-        source = source.to_frame("label")
+        source = source.to_frame(NO_ITEM_NAME)
     if isinstance(source, np.ndarray) and source.ndim == 2:
         source = pd.DataFrame(source, columns=[""] * source.shape[1])
     if not isinstance(source, pd.DataFrame):
         raise InputError(
             f"Ratings come from a path, a DataFrame, or a list or dict of those, not {type(source).__name__}."
         )
-    return [(table_of_frame(name, source, absent=ABSENT, in_memory=True, coder=coder), coder)]
+    return [Opened(table_of_frame(name, source, absent=ABSENT, in_memory=True, coder=coder), coder)]
 
 
 def with_own_names(opened: Sequence[Opened]) -> list[Opened]:
@@ -67,7 +85,7 @@ def with_own_names(opened: Sequence[Opened]) -> list[Opened]:
             suffix = Path(part.name).suffix
             name = f"{part.name.removesuffix(suffix)} ({seen[part.name]}){suffix}"
             part = SourceFile(name, part.data) if isinstance(part, SourceFile) else replace(part, file=name)
-        named.append((part, coder))
+        named.append(Opened(part, coder))
     return named
 
 

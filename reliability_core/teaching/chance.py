@@ -26,8 +26,9 @@ def guessing(yes_percent: int, n_units: int, seed: int) -> Lesson:
         f"Neither coder read a word, yet they agree on {percent(result.point('percent_agreement'))} of the units. "
         f"Kappa takes away what guessing gives, and is {decimal(result.point('cohen_kappa'))}."
     )
-    luck = " That it is not zero is luck: try another pair, or more units." * (abs(result.point("cohen_kappa")) > 0.1)
-    return Lesson(chart, takeaway + luck, result.ratings)
+    if abs(result.point("cohen_kappa")) > 0.1:
+        takeaway += " That it is not zero is luck: try another pair, or more units."
+    return Lesson(chart, takeaway, result.ratings)
 
 
 def _two_by_two(both_yes: int, first_only: int, second_only: int, both_no: int) -> Agreement:

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.attach import attach
+from reliability_core.data.labels import UNNAMED_ITEM
 from reliability_core.data.wording import counted, decimal, sentence_case
 from reliability_core.measures.coefficients.bands import LANDIS_KOCH
+from reliability_core.measures.coefficients.registry import METRICS
 from reliability_core.measures.engine.intervals import INTERVALS, Resampling
 from reliability_core.measures.result import Agreement
 from reliability_core.output.charts.specs import Intervals, Plot, Series
@@ -57,7 +59,7 @@ def near_misses(closeness: float, wrong_order: str) -> Lesson:
     table = ordinal_table(UNITS, 2, (1, 2, 3, 2, 1), closeness, np.random.default_rng(0))
     order = WRONG_ORDERS[wrong_order]
     right = ratings_of_table(table, GRADES, "ordinal")
-    wrong = replace(right, items={"label": right.item().rescaled(labels=order)})
+    wrong = replace(right, items={UNNAMED_ITEM: right.item().rescaled(labels=order)})
     rows = [
         interval_row(sentence_case(weight), Agreement(ratings, weight=weight), "cohen_kappa", series=name)
         for name, ratings in (("Right order", right), (sentence_case(wrong_order), wrong))
@@ -92,7 +94,9 @@ def collapsing(n_coders: int, hard_percent: int) -> Lesson:
         f"Of {UNITS} units, majority keeps {majority.n_units}, unanimous keeps {unanimous.n_units}, and soft keeps all "
         f"as shares. The same model scores {decimal(majority.point('cohen_kappa'))} against the majority and "
         f"{decimal(unanimous.point('cohen_kappa'))} against the unanimous reference, which drops the hard units."
-    ) + " With two coders, so does the majority." * (n_coders == 2)
+    )
+    if n_coders == 2:
+        takeaway += " With two coders, so does the majority."
     chart = Intervals("One model, three references", "The model's kappa", pd.DataFrame(rows), LANDIS_KOCH)
     return Lesson(chart, takeaway, ratings)
 
@@ -105,13 +109,10 @@ def which_coefficient(n_coders: int, level: str, has_gaps: bool, is_lopsided: bo
         labels = tuple(str(score + 1) for score in range(100))
     else:
         table = (nominal_table if level == "nominal" else ordinal_table)(UNITS, n_coders, shares, 0.7, rng)
-    result = Agreement(ratings_of_table(with_gaps(table, 0.25 * has_gaps, rng), labels, level))
+    result = Agreement(ratings_of_table(with_gaps(table, 0.25 if has_gaps else 0, rng), labels, level))
     metric, reason = result.recommendation
     others = ["icc_2_1"] if level == "interval" else ["percent_agreement", "fleiss_kappa", "krippendorff", "gwet_ac"]
-    rows = [
-        interval_row(sentence_case(result.title(name).split(":")[0]), result, name)
-        for name in dict.fromkeys([metric, *others])
-    ]
+    rows = [interval_row(sentence_case(METRICS[name].title), result, name) for name in dict.fromkeys([metric, *others])]
     takeaway = (
         f"Use {result.title(metric)}: {reason}. On simulated data like yours it is {decimal(result.point(metric))}."
     )

@@ -25,14 +25,18 @@ SCORE_TITLES = {
     "ranked_probability_score": "Ranked probability score",
     "auc": "AUC",
 }
-AGREEMENT_SCORES = ("percent_agreement", "cohen_kappa", "krippendorff")
 Row = tuple[str, str, float, float, float, int]  # metric, label, estimate, lower, upper, units
+
+
+def _agreement_scores(is_continuous: bool) -> list[str]:
+    """Exact matches mean nothing among measurements."""
+    return ["krippendorff"] if is_continuous else ["percent_agreement", "cohen_kappa", "krippendorff"]
 
 
 def item_scores(answers: Answers, weight: str, resampling: Resampling) -> Iterator[Row]:
     units, scale = answers.scored, answers.item.scale
     if len(units):
-        for metric in AGREEMENT_SCORES[2 * scale.is_continuous :]:
+        for metric in _agreement_scores(scale.is_continuous):
             yield metric, "", *estimate(metric, [answers.panel], resampling)[0], len(units)
         if answers.is_ordered:
             weighted = answers.panel_on(units, weight)
@@ -89,7 +93,7 @@ def overall_scores(items: Sequence[Answers], resampling: Resampling) -> Iterator
         return
     n_units = count_distinct([answers.scored for answers in items])
     is_continuous = any(answers.item.scale.is_continuous for answers in items)
-    for metric in AGREEMENT_SCORES[2 * is_continuous :]:
+    for metric in _agreement_scores(is_continuous):
         yield metric, "", *estimate(metric, [answers.panel for answers in items], resampling)[0], n_units
     if not is_continuous:
         yield from _mean_rows(items, resampling, n_units)

@@ -45,7 +45,8 @@ def test_every_table_prints_alike_in_every_format(name, table, command):
     ]
     n_rows = len(command(*arguments, "--format", "json").json)
     assert len(pd.read_csv(io.StringIO(command(*arguments, "--format", "csv").out))) == n_rows > 0
-    assert len(command(*arguments).out.splitlines()) == n_rows + 1
+    n_notes = 0 if name == "validate" else 1  # that the models are left out
+    assert len(command(*arguments).out.splitlines()) == 1 + n_rows + n_notes
 
 
 @pytest.mark.parametrize("method", ["majority", "soft"])

@@ -59,7 +59,7 @@ def test_several_items_resample_whole_units():
     one = long(["tone"], n=300, coders=PAIR)
     copies = pd.concat([one.assign(item=name) for name in "abcd"])
     overall = rc.agreement(copies).row("cohen_kappa", "(overall)")
-    assert overall["ci_upper"] - overall["ci_lower"] == pytest.approx(np.ptp(ends(one)), rel=0.1)
+    assert overall.ci_upper - overall.ci_lower == pytest.approx(np.ptp(ends(one)), rel=0.1)
 
 
 def test_many_distinct_patterns_agree_with_the_formula():
@@ -79,7 +79,7 @@ def test_a_difference_is_paired():
 def test_the_probability_of_clearing_a_threshold_follows_the_interval():
     result = rc.agreement(wide(500, PAIR), bootstrap=4000)
     row = result.row("cohen_kappa")
-    chances = [result.probability_above(row[name]) for name in ("ci_lower", "estimate", "ci_upper")]
+    chances = [result.probability_above(getattr(row, name)) for name in ("ci_lower", "estimate", "ci_upper")]
     assert chances == pytest.approx([0.975, 0.5, 0.025], abs=0.05)
 
 

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 import reliability_core as rc
-from reliability_core.project import corrections
+from reliability_core.project.corrections.files import as_earlier_round
+from reliability_core.project.corrections.meaning import with_coder_renamed, with_label_merged
 from reliability_core.project.queue import meeting_queue
 from tests.studies import long, wide
 
@@ -88,22 +89,20 @@ def test_decisions_stay_with_their_ids_in_a_corrected_sheet(project):
     again = decided.with_study(study_of(corrected))
     assert again.review.status.tolist() == ["current", "ratings changed", "unit or item not in the data"]
     assert again.reference().to_frame().note.tolist() == ["", "[ratings changed since]", ""]
-    queue = meeting_queue(again)
-    assert [again.ratings.units[unit] for _, unit in queue.rows[queue.is_open]] == ["8"]
+    queue = meeting_queue(again.analysis)
+    assert [again.analysis.ratings.units[unit] for _, unit in queue.rows[queue.is_open]] == ["8"]
 
 
 def test_decisions_follow_a_renamed_label_and_coder(project):
-    study = corrections.with_coder_renamed(
-        corrections.with_label_merged(project.study, "label", "a", "apt"), "ana", "Anna"
-    )
+    study = with_coder_renamed(with_label_merged(project.study, "label", "a", "apt"), "ana", "Anna")
     renamed = project.decide("8", None, "a").with_study(study)
     assert (renamed.review.status[0], renamed.reference().to_frame().human_label[1]) == ("current", "apt")
 
 
 def test_the_queue_goes_round_the_open_units(project):
-    queue = meeting_queue(project.decide("8", None, "a"))
+    queue = meeting_queue(project.decide("8", None, "a").analysis)
     assert (len(queue), queue.next_open(), queue.next_open(0), queue.next_open(2)) == (3, 0, 2, 0)
-    assert len(meeting_queue(project, cell=rc.Cell("label", ("b", "c")))) == 1
+    assert len(meeting_queue(project.analysis, cell=rc.Cell("(unnamed)", ("b", "c")))) == 1
 
 
 def test_rounds_and_each_coder_against_themselves():
@@ -120,7 +119,7 @@ def test_rounds_and_each_coder_against_themselves():
 
 def test_an_earlier_round_is_read_with_the_studys_codebook():
     sample = rc.load_sample("rubric")
-    earlier = corrections.as_earlier_round(sample.study, sample.earlier.files[:1])
+    earlier = as_earlier_round(sample.study, sample.earlier.files[:1])
     assert replace(sample, earlier=earlier).earlier_agreement().point(
         "krippendorff"
     ) == sample.earlier_agreement().point("krippendorff")

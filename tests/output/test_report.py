@@ -42,7 +42,7 @@ def text_of(report, format):
 
 
 def test_the_paragraph_is_true_and_names_the_weak_items(themes):
-    rows = themes.project.agreement().rows("krippendorff").set_index("item")
+    rows = themes.analysis.agreement().rows("krippendorff").set_index("item")
     overall = rows.loc["(overall)"]
     assert themes.paragraph.startswith("Three coders coded 200 units on five items.")
     assert f"{overall.estimate:.3f} (95% CI {overall.ci_lower:.3f} to {overall.ci_upper:.3f})" in themes.paragraph
@@ -64,7 +64,7 @@ def test_the_references_are_just_the_works_cited(choices):
 @pytest.mark.parametrize("format", ["docx", "html", "xlsx", "md", "tex", "csv"])
 def test_every_format_gives_the_same_figures(themes, format):
     text = text_of(themes, format)
-    for value in themes.project.agreement().rows("krippendorff").ci_lower:
+    for value in themes.analysis.agreement().rows("krippendorff").ci_lower:
         assert (repr(value) if format == "csv" else decimal(value)) in text
 
 
@@ -101,7 +101,7 @@ def test_a_csv_runs_no_formula_and_reads_back_the_same(awkward, write):
     assert content.startswith(b"\xef\xbb\xbf")
     found = {cell for row in csv.reader(io.StringIO(content.decode("utf-8-sig"))) for cell in row}
     assert {cell for cell in found if cell[:1] in tuple("=+-@")} == {"-1"}
-    sheet = awkward[0].project.reference().to_frame().dropna().rename(columns={"human_label": "label"})
+    sheet = awkward[0].analysis.reference().to_frame().dropna().rename(columns={"human_label": "label"})
     assert cells(rc.read_ratings(write("ref.csv", content))) == cells(sheet.assign(coder="ref"))
 
 
@@ -127,11 +127,11 @@ def test_the_snippet_and_the_commands_give_the_same_numbers(is_decided, tmp_path
     }
     report = rc.report(sorted(tmp_path.glob("*.csv")), rename={"coder_a": "it's, a"}, **choices)
     if is_decided:
-        report = rc.report(report.project.decide(report.project.ratings.units[0], "cost", "yes"))
+        report = rc.report(report.analysis.project.decide(report.analysis.ratings.units[0], "cost", "yes"))
         report.save("study.intercoder")
     with zipfile.ZipFile(io.BytesIO(report.to_bytes("zip"))) as archive:
         archive.extractall(members=set(archive.namelist()) & {"reading.json"})
-    expected = [report.project.agreement().rows("fleiss_kappa"), report.project.validation().scores]
+    expected = [report.analysis.agreement().rows("fleiss_kappa"), report.analysis.validation().scores]
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         exec(report.snippet, {})
     for line, table in zip(report.commands, expected, strict=True):

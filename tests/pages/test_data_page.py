@@ -31,8 +31,8 @@ def test_undo_brings_back_a_removed_file_and_the_choice_of_coders(dashboard):
     sheet = wide()
     dashboard.upload(**{coder: sheet[["id", coder]] for coder in ("ana", "luis", "bea")})
     dashboard.go("agreement").set("multiselect", "Coders", ["ana", "bea"]).go("data").click("Remove this file")
-    assert dashboard.work.project.coders == ("luis", "bea")
-    assert dashboard.click("Undo").work.project.coders == ("ana", "bea")
+    assert dashboard.work.analysis.coders == ("luis", "bea")
+    assert dashboard.click("Undo").work.analysis.coders == ("ana", "bea")
 
 
 def test_columns_that_no_choice_fits(dashboard):
@@ -76,7 +76,7 @@ def test_a_stray_mark_among_ticks_can_be_repaired(dashboard):
     stray.loc[clean.index[clean.ana == "x"][0], "ana"] = "x?"
     dashboard.upload(codes=stray).click("“x?” is a tick")
     expected = rc.agreement(clean.replace({"": "no"})).point("cohen_kappa")
-    assert dashboard.work.project.agreement().point("cohen_kappa") == expected
+    assert dashboard.work.analysis.agreement().point("cohen_kappa") == expected
 
 
 def sheets_by_coder(ratings, **context):
@@ -101,7 +101,7 @@ def test_a_further_coder_joins_those_that_were_chosen(dashboard):
 
 def test_a_renamed_coder_stays_chosen_and_can_become_a_reference(dashboard):
     dashboard.upload(codes=wide()).go("agreement").set("multiselect", "Coders", ["ana", "luis"])
-    assert rename(dashboard, "ana", "Anna").work.project.coders == ("Anna", "luis")
+    assert rename(dashboard, "ana", "Anna").work.analysis.coders == ("Anna", "luis")
     assert "References: Anna" in dashboard.set("selectbox", "Role of ana", "reference").text
     dashboard.set("multiselect", "These are final", ["bea"])
     assert [dashboard.widget("selectbox", f"Role of {name}").value for name in ("ana", "bea")] == [

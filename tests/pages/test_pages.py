@@ -7,7 +7,7 @@ import pytest
 import reliability_core as rc
 from pages.ui import server
 from pages.ui.frame import PAGES
-from pages.ui.text import for_the_page, literal
+from pages.ui.text import literal
 from pages.ui.workspace import Workspace
 from reliability_core.data.wording import decimal
 from reliability_core.project.samples import SAMPLES
@@ -129,14 +129,14 @@ def test_deciding_skipping_and_undoing(dashboard):
     assert (first.label, first.note, third.label, third.note) == ("low", "clear case", "mid", "")
     assert "(4 of" in dashboard.text
     assert "Decided: mid" in dashboard.click("Back").text
-    assert dashboard.work.desk.save.read().decisions == (first, third)
+    assert dashboard.work.current.save.read().decisions == (first, third)
 
 
 def test_a_note_waits_with_its_unit_and_a_decision_made_elsewhere_stands(dashboard):
     dashboard.upload(codes=wide()).go("meeting").click("Start deciding").set("text_input", "Note", "hm")
     assert dashboard.click("Next").click("Back").widget("text_input", "Note").value == "hm"
     work = dashboard.work
-    work.update(work.project.decide(work.project.ratings.units[work.view["at"][1]], None, "mid"))
+    work.update(work.project.decide(work.analysis.ratings.units[work.view["at"][1]], None, "mid"))
     assert "had just been decided as “mid”" in dashboard.click("low").refusal
     assert work.project.review.label.tolist() == ["mid"]
 
@@ -153,15 +153,15 @@ def test_after_removing_all_files_the_same_study_goes_on_and_another_starts_afre
     scores = wide(labels=("1", "2", "3"))
     dashboard.upload(codes=scores).go("data", "Labels").set("selectbox", "Level", "ordinal")
     dashboard.work.update(dashboard.work.project.decide("u001", None, "2").with_settings(weight="linear"))
-    project = dashboard.go("data", "Sheets").click("Remove this file").upload(corrected=scores[1:]).work.project
-    assert (project.ratings.item().scale.level, project.settings.weight, len(project.decisions)) == (
+    analysis = dashboard.go("data", "Sheets").click("Remove this file").upload(corrected=scores[1:]).work.analysis
+    assert (analysis.ratings.item().scale.level, analysis.settings.weight, len(analysis.project.decisions)) == (
         "ordinal",
         "linear",
         1,
     )
-    project = dashboard.click("Remove this file").upload(other=long()).work.project
-    assert (project.settings.weight, project.decisions) == ("unweighted", ())
-    assert dashboard.work.set_aside[0].project.reference().n_decided == 1
+    analysis = dashboard.click("Remove this file").upload(other=long()).work.analysis
+    assert (analysis.settings.weight, analysis.project.decisions) == ("unweighted", ())
+    assert dashboard.work.set_aside[0].analysis.reference().n_decided == 1
 
 
 def test_two_sessions_share_nothing(dashboard):
@@ -186,4 +186,3 @@ def test_markup_is_kept_literal(word):
 def test_plain_sentences_stay_plain():
     sentence = "“coder_a.csv”, row 3: it holds -1 (not 50%), which isn't a count."
     assert literal(sentence) == sentence
-    assert for_the_page("Choose it (--id). Say which with --layout wide.") == "Choose it. Say which."

@@ -38,7 +38,7 @@ def test_the_plan_and_the_later_analysis_agree(shares, n_coders):
 def test_a_pilot_and_a_rare_theme():
     pilot = rc.agreement(wide(100, ("ana", "luis")))
     plan, row = rc.plan_study(pilot=pilot), pilot.row("cohen_kappa")
-    assert plan.n_for_width(row["ci_upper"] - row["ci_lower"]) == pytest.approx(100, rel=0.15)
+    assert plan.n_for_width(row.ci_upper - row.ci_lower) == pytest.approx(100, rel=0.15)
     assert plan.n_for_threshold(0.99) is None
     assert "only about 2 of 100" in rc.plan_study(0.7, "98, 2").warning(100)
 

@@ -8,7 +8,8 @@ import pytest
 
 import reliability_core as rc
 from reliability_core.project.autosave import Autosave
-from reliability_core.project.corrections import answered, with_coder_renamed
+from reliability_core.project.corrections.meaning import with_coder_renamed
+from reliability_core.project.corrections.options import answered
 from reliability_core.project.saving import zipped
 from tests.studies import wide
 
@@ -23,7 +24,7 @@ def members():
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_file_of_each_version_opens_whole(version):
     project = rc.open_project(VERSION_1.with_stem(f"version{version}"))
-    assert (project.coders, project.settings.method, project.settings.seed) == (
+    assert (project.analysis.coders, project.settings.method, project.settings.seed) == (
         ("rater_1", "rater_2", "third"),
         "median",
         7,
@@ -40,7 +41,7 @@ def test_it_reopens_to_the_same_numbers_in_the_api_and_the_command(tmp_path, com
     project = rc.load_sample("themes").with_settings(
         interval="bca", items=["cost", "time"], weight={"no": {"no": 1, "yes": 0.2}, "yes": {"no": 0.2, "yes": 1}}
     )
-    project = project.decide(project.ratings.units[0], "cost", "yes", "=note")
+    project = project.decide(project.analysis.ratings.units[0], "cost", "yes", "=note")
     rc.save_project(project, path := tmp_path / "study.intercoder")
     again = rc.open_project(path)
     pd.testing.assert_frame_equal(again.validation().scores, project.validation().scores)
@@ -104,7 +105,7 @@ def test_a_version_1_file_with_a_doubt_asks_and_loses_nothing(tmp_path):
     project = rc.open_project(path)
     project = project.with_study(answered(project.study, project.study.refusal.choices[0]))
     assert (project.review.note.tolist(), project.settings.seed) == (["Kept."], 3)
-    assert project.ratings.item().scale.labels == ("high", "low")
+    assert project.analysis.ratings.item().scale.labels == ("high", "low")
 
 
 def test_version_1_files_from_other_hands_give_their_figures(study_data):
@@ -113,3 +114,9 @@ def test_version_1_files_from_other_hands_give_their_figures(study_data):
         project = rc.open_project(folder / name)
         assert project.agreement().point("krippendorff") == pytest.approx(expected["alpha"])
         assert sorted(project.review.note) == sorted(expected["notes"])
+
+
+def test_stored_work_keeps_an_item_that_was_named_after_a_coders_column():
+    project = rc.open_project(VERSION_1.with_stem("version1-item-named-after-a-coder"))
+    assert project.review[["item", "note", "status"]].to_numpy().tolist() == [["ana", "n", "current"]]
+    assert project.agreement().point("cohen_kappa") == pytest.approx(0.5982143)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import reliability_core as rc
-from reliability_core.reference.collapse import compare_methods
+from reliability_core.reference.collapse import collapse, compare_methods
 from tests.studies import wide
 
 pytestmark = pytest.mark.filterwarnings("ignore::reliability_core.ReferenceWarning")
@@ -67,8 +67,8 @@ def test_models_do_not_vote_unless_named():
 def test_dawid_skene_finds_the_coder_who_swaps_labels():
     sheet = wide(600, ("a", "b", "c", "d"), kappa=0.7)
     sheet["d"] = sheet.d.replace({"low": "high", "high": "low"})
-    reference = rc.collapse(rc.read_ratings(sheet), "dawid_skene")
-    errors = reference.items["label"].model.confusion("d")
+    reference = collapse(rc.read_ratings(sheet), "dawid_skene")
+    errors = reference.items["(unnamed)"].model.confusion("d")
     assert errors.idxmax(axis=1).to_dict() == {"high": "low", "low": "high", "mid": "mid"}
     assert np.allclose(errors.sum(axis=1), 1)
     assert np.allclose(reference.to_frame().filter(like="posterior_").sum(axis=1), 1)
@@ -91,4 +91,4 @@ def test_a_reference_sheet_reads_back_as_one_coder(method, write, command, tmp_p
     path = write("team.csv", wide(labels=("no", "yes")).to_csv(index=False))
     assert command("reference", path, "--method", method, "-o", tmp_path / "ref.csv").status == 0
     ratings = rc.read_ratings([path, tmp_path / "ref.csv"])
-    assert (list(ratings.items), ratings.references, ratings.team) == (["label"], ("ref",), ("ana", "luis", "bea"))
+    assert (list(ratings.items), ratings.references, ratings.team) == (["(unnamed)"], ("ref",), ("ana", "luis", "bea"))

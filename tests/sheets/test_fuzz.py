@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import reliability_core as rc
+from reliability_core.project.analysis import Analysis
 from reliability_core.project.file import project_bytes, read_project
 from reliability_core.project.saving import zipped
 from reliability_core.sheets.options import FIELDS, LAYOUTS
@@ -95,7 +96,7 @@ values = st.recursive(
 
 def analyse(project):
     with contextlib.suppress(rc.InputError):
-        assert len(project.agreement().metrics)
+        assert len(Analysis(project).agreement().metrics)
         assert rc.report(project).paragraph
 
 

@@ -20,7 +20,7 @@ def cases_in(folder):
 
 def is_right(ratings, case):
     try:
-        rows = rc.agreement(ratings, metrics="krippendorff", bootstrap=0).metrics
+        rows = rc.agreement(ratings, coders=ratings.independent, metrics="krippendorff", bootstrap=0).metrics
     except rc.InputError:
         return case["alpha"] is None
     rows = rows[rows["item"].isin(ratings.items) & (rows.n_units == case["n_units"])]

@@ -92,7 +92,7 @@ def test_a_worksheet_per_coder_or_item(by, seed, tmp_path):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_layouts_of_one_item(seed, write):
-    ratings = long(items=["label"], labels=LABELS[seed], missing=0.1, seed=seed)
+    ratings = long(items=["(unnamed)"], labels=LABELS[seed], missing=0.1, seed=seed)
     sheet = spread(ratings, "id", "coder")
     turned = sheet.set_index("id").T.rename_axis("coder").reset_index()
     assert cells(rc.read_ratings(write("wide.csv", sheet.to_csv(index=False)))) == cells(ratings)

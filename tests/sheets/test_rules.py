@@ -296,8 +296,8 @@ def test_a_spreadsheet_error_is_not_a_label(write):
         (("tone", "tone"), "tone"),
         (("label", "tone"), "tone"),
         (("ana", "tone"), "tone"),
-        (("ana", "ben"), "label"),
-        (("label", "rating"), "label"),
+        (("ana", "ben"), "(unnamed)"),
+        (("label", "rating"), "(unnamed)"),
     ],
 )
 def test_the_only_item_is_named_as_any_sheet_names_it_and_never_after_a_coder(headers, item, write):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import reliability_core as rc
-from reliability_core.project.corrections import corrected
+from reliability_core.project.corrections.options import corrected
 from reliability_core.project.study import Study
 from tests.sheets.test_proposals import WORDS, N, alphas, coded, noise, sheet_of, study
 from tests.studies import by_first_choices, question_on

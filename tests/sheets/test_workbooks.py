@@ -111,14 +111,14 @@ def test_a_note_merged_across_is_nobodys_agreement(tmp_path):
 def test_a_cross_table_gives_its_own_order(write):
     table = b",never,often,always\nnever,9,,-\nseldom,2,3,\noften,1,8,2\nalways,,1,7\n"
     ratings = rc.read_ratings(write("a.csv", table), layout="crosstab", level="ordinal")
-    assert ratings.items["label"].scale.labels == ("never", "seldom", "often", "always")
+    assert ratings.item().scale.labels == ("never", "seldom", "often", "always")
     assert len(ratings.units) == 33
 
 
 def test_a_text_too_long_for_a_cell_says_so():
     with new_workbook(buffer := io.BytesIO()) as book:
         write_frame(book, book.add_worksheet(), pd.DataFrame({"text": ["a" * 32_767, "😀" * 20_000]}))
-    whole, cut = pd.read_excel(buffer).text
+    whole, cut = pd.read_excel(buffer, engine="openpyxl").text
     assert whole == "a" * 32_767
     assert cut.startswith("[Cut to fit")
     assert len(cut.encode("utf-16-le")) <= 2 * 32_767

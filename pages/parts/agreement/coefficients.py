@@ -1,5 +1,7 @@
 """The choice of a coefficient, and the figures beyond the recommended one."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -30,24 +32,27 @@ def choose_coefficient() -> None:
         if name == "custom":
             _edit_weights()
         with show.refusals():
-            result = work.project.agreement()
+            result = work.analysis.agreement()
             control(
                 st.selectbox,
                 "Coefficient to report",
-                work.project.metric,
-                lambda new: work.choose(metric=None if new == result.recommendation[0] else new),
+                work.analysis.metric,
+                lambda new: work.choose(metric=None if new == result.recommendation.metric else new),
                 "metric",
                 options=result.available_metrics,
-                format_func=lambda m: (
-                    sentence_case(result.title(m)) + " (recommended)" * (m == result.recommendation[0])
-                ),
+                format_func=partial(_metric_caption, result),
                 width=420,
             )
 
 
+def _metric_caption(result: Agreement, metric: str) -> str:
+    title = sentence_case(result.title(metric))
+    return f"{title} (recommended)" if metric == result.recommendation.metric else title
+
+
 def _choose_weights(name: str) -> None:
     work = workspace()
-    items = [item.rescaled() for item in work.project.ratings.items.values()]
+    items = [item.rescaled() for item in work.analysis.ratings.items.values()]
     labels = list(dict.fromkeys(label for item in items for label in item.scale.labels))
     for item in items if name in ("linear", "squared") else ():
         item.scale.require_order(item.name)
@@ -67,7 +72,7 @@ def _edit_weights() -> None:
 
 def labels(result: Agreement) -> None:
     item = pick("Item", list(result.panels), "label item")
-    rows = workspace().project.once(("labels", result, item), lambda: result.label_agreement(item))
+    rows = workspace().analysis.cached(Agreement.label_agreement, result, item)
     if len(rows):
         show.table(views.labels_table(result, rows))
     show.table(views.indices_table(result))
@@ -75,7 +80,7 @@ def labels(result: Agreement) -> None:
 
 def everything(result: Agreement, metric: str) -> None:
     with st.container(horizontal=True):
-        item = pick_pool(result.pools, "coefficients item")
+        item = pick_pool(result.pools.values(), "coefficients item")
         limits = {"min_value": -1.0, "max_value": 1.0, "step": 0.05, "format": "%.3f", "width": 240}
         threshold = remembered(st.number_input, "Threshold to clear", "threshold", KRIPPENDORFF.usable_from, **limits)
     rows = result.all_metrics(item)
@@ -88,26 +93,25 @@ def everything(result: Agreement, metric: str) -> None:
 def by_group(result: Agreement, metric: str) -> None:
     with st.container(horizontal=True):
         column = pick("Break down by", result.ratings.grouping_columns, "breakdown")
-        item = pick_pool(list(result.rows(metric)["item"]), "breakdown item")
-    key = ("breakdown", result, column, metric, item)
-    rows = workspace().project.once(key, lambda: result.breakdown(column, metric, item))
+        item = pick_pool([result.pools[name] for name in result.rows(metric)["item"]], "breakdown item")
+    rows = workspace().analysis.cached(Agreement.breakdown, result, column, metric, item)
     show.heading(f"By {column}")
     show.chart(views.breakdown_chart(result, rows, metric), "breakdown chart")
     show.table(views.coefficients_table(result, rows, with_notes=False))
 
 
 def compare(result: Agreement, metric: str) -> None:
-    project = workspace().project
+    analysis = workspace().analysis
     title = sentence_case(result.title(metric))
     show.sentence(
         f"The first figure is the one above: {title}. Choose a second, for other coders or another coefficient."
     )
     left, right = st.columns(2)
     with left:
-        everyone, chosen = (project.in_shown_order(own) for own in (project.study.ratings.coders, project.coders))
-        looks = {"options": everyone, "format_func": project.shown, "placeholder": "The same coders"}
+        everyone, chosen = (analysis.in_shown_order(own) for own in (analysis.study.ratings.coders, analysis.coders))
+        looks = {"options": everyone, "format_func": analysis.shown, "placeholder": "The same coders"}
         coders = [] if result.ratings.anonymous else remembered(st.multiselect, "Coders", "second coders", [], **looks)
-    other = project.with_settings(coders=coders or chosen).agreement() if coders else result
+    other = analysis.with_settings(coders=coders or chosen).agreement() if coders else result
     with right:
         default = metric if metric in other.available_metrics else "krippendorff"
         second = pick(
@@ -118,6 +122,5 @@ def compare(result: Agreement, metric: str) -> None:
             format_func=lambda m: sentence_case(other.title(m)),
         )
     if coders or second != metric:
-        key = ("difference", result, other, metric, second)
-        rows = project.once(key, lambda: difference(result, other, metric=metric, second_metric=second))
+        rows = analysis.cached(difference, result, other, metric=metric, second_metric=second)
         show.table(views.difference_table(result, rows))

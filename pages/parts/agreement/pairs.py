@@ -8,9 +8,10 @@ from pages.ui import show
 from pages.ui.confusion import heatmap, in_words, units
 from pages.ui.controls import pick, pick_pool, remembered
 from pages.ui.server import workspace
+from reliability_core.data.labels import item_phrase
 from reliability_core.measures.result import Agreement
 from reliability_core.meeting.units import Cell, units_in_cell
-from reliability_core.output.views import agreement as views
+from reliability_core.output.views import pairs as views
 
 EVERYONE = "All pairs of coders"
 
@@ -32,7 +33,7 @@ def confusion(result: Agreement, items: list[str], below: Any) -> None:
                 views.pair_sentence(result, *pair, item) if pair else "Each two ratings of a unit, both ways round."
             )
     with picture:
-        labels = heatmap(f"cell {item}", f"Confusions on {item}", counts, shares)
+        labels = heatmap(f"cell {item}", f"Confusions on {item_phrase(item)}", counts, shares)
     if labels:
         cell = Cell(item, labels, pair)
         with below:
@@ -64,9 +65,9 @@ def _scores(result: Agreement, item: str, first: str, second: str, below: Any) -
 
 
 def all_pairs(result: Agreement) -> None:
-    project = workspace().project
-    item = pick_pool(result.pools, "pairs item")
-    chart = project.once(("pairs chart", *result.pools[item]), lambda: views.pairs_chart(result, item))
+    analysis = workspace().analysis
+    item = pick_pool(result.pools.values(), "pairs item")
+    chart = analysis.cached(views.pairs_chart, result, item)
     show.sentence(f"{chart.description} Pairs that share few units vary widely.")
     show.chart(chart, "pairs")
     if remembered(st.toggle, "List the pairs with their intervals", "pairs listed", False):

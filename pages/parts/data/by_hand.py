@@ -12,7 +12,9 @@ from pages.ui.controls import Widget, button, control, remembered
 from pages.ui.server import workspace
 from reliability_core.data.errors import Question
 from reliability_core.data.reading import TableReading
-from reliability_core.project.corrections import corrected, options_of, values_in, with_column_meaning, without_file
+from reliability_core.project.corrections.columns import values_in, with_column_meaning
+from reliability_core.project.corrections.files import file_of, without_file
+from reliability_core.project.corrections.options import corrected, options_of
 from reliability_core.project.study import Study
 from reliability_core.sheets.formats.table import Table
 from reliability_core.sheets.options import ReadOptions
@@ -74,7 +76,7 @@ def by_hand(name: str) -> None:
     work = workspace()
     study = work.project.study
     # A sheet's name starts with its file's, which may in turn start with another file's.
-    file = max((file for file in study.files if name.startswith(file.name)), key=lambda file: len(file.name))
+    file = file_of(study, name)
     is_stuck = study.refusal is not None and not isinstance(study.refusal, Question)
     with st.container(horizontal=True, vertical_alignment="center"):
         is_open = remembered(st.toggle, "Correct rows, cells and names by hand", "by hand", is_stuck)

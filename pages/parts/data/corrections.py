@@ -13,7 +13,8 @@ from pages.ui.text import literal
 from reliability_core.data.errors import MAX_LABELS
 from reliability_core.data.ratings import Item
 from reliability_core.output.views.reading import coverage, scale_table, suggested_merges
-from reliability_core.project.corrections import corrected, with_coder_renamed, with_kind, with_label_merged, with_scale
+from reliability_core.project.corrections.meaning import with_coder_renamed, with_kind, with_label_merged, with_scale
+from reliability_core.project.corrections.options import corrected
 from reliability_core.project.study import Study
 
 LEVELS = {
@@ -30,22 +31,22 @@ def _change(correction: Callable[..., Study], *arguments: Any) -> None:
 
 
 def coders_section() -> None:
-    project = workspace().project
-    ratings = project.study.ratings
+    analysis = workspace().analysis
+    ratings = analysis.study.ratings
     if ratings.anonymous:
         show.sentence("The sheet does not say who gave which rating.")
         return
-    table, overlap = project.once(("coverage", project.everything), lambda: coverage(project.everything))
+    table, overlap = analysis.cached(coverage, analysis.everything)
     left, right = st.columns(2, gap="large")
     with left:
         show.table(table)
         kinds = {"model": ("These coders are models", ratings.models)}
         kinds["reference"] = ("These are final or gold codings", ratings.references)
         for kind, (label, chosen) in kinds.items():
-            looks = {"options": project.in_shown_order(ratings.coders), "format_func": project.shown}
+            looks = {"options": analysis.in_shown_order(ratings.coders), "format_func": analysis.shown}
             change = partial(_change, with_kind, kind)
             control(st.multiselect, label, list(chosen), change, f"read {kind}", placeholder="None", **looks)
-        if not project.settings.hide_names:
+        if not analysis.settings.hide_names:
             with st.form("rename", clear_on_submit=True), st.container(horizontal=True, vertical_alignment="bottom"):
                 st.selectbox("Coder", ratings.coders, key="old name")
                 st.text_input("New name", key="new name")

@@ -7,13 +7,14 @@ import streamlit as st
 from pages.ui import show
 from pages.ui.controls import button, uploader
 from pages.ui.server import workspace
-from pages.ui.workspace import Desk
+from pages.ui.workspace import OpenStudy
 from reliability_core.data.errors import InputError
 from reliability_core.output.views.reading import describe_project
+from reliability_core.output.writers.templates import template
 from reliability_core.project.autosave import Autosave, saves_in
-from reliability_core.project.corrections import pasted_file, readable
+from reliability_core.project.corrections.files import pasted_file, readable
 from reliability_core.project.file import is_project_path, read_project
-from reliability_core.project.samples import SAMPLES, load_sample, template
+from reliability_core.project.samples import SAMPLES, sample_project
 from reliability_core.sheets.files import SourceFile
 
 FORMATS = "Coding sheets (Excel, CSV, SPSS, Stata, JSON, Parquet or a zip), a codebook, or a saved project"
@@ -22,7 +23,7 @@ FORMATS = "Coding sheets (Excel, CSV, SPSS, Stata, JSON, Parquet or a zip), a co
 def add_files() -> None:
     work = workspace()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        is_adding = work.project.study.files and not work.desk.example
+        is_adding = work.project.study.files and not work.current.example
         uploader("Add sheets. One with the same name replaces the old." if is_adding else FORMATS, "sheets", receive)
         with st.popover("Paste a table"), st.form("paste", clear_on_submit=True, border=False):
             st.text_area("Cells copied from a spreadsheet, with their header", key="pasted", width=420)
@@ -39,7 +40,7 @@ def receive(files: list[SourceFile]) -> None:
     for file in files:
         try:
             if is_project_path(file.name):
-                work.open(Desk(read_project(file.name, file.data)))
+                work.open(OpenStudy(read_project(file.name, file.data)))
         except InputError as error:
             refusals.append(error)
     if sheets:
@@ -58,17 +59,17 @@ def samples() -> None:
 
 
 def _open_sample(name: str) -> None:
-    workspace().open(Desk(load_sample(name), SAMPLES[name].title))
+    workspace().open(OpenStudy(sample_project(name), SAMPLES[name].title))
 
 
 def saved_work() -> None:
     work = workspace()
-    for number, desk in enumerate(reversed(work.set_aside)):
+    for number, opened in enumerate(reversed(work.set_aside)):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            show.sentence(f"Set aside: {describe_project(desk.project, work.project.settings.hide_names)}")
-            button("Go back to it", work.open, desk, key=f"back {number}")
-            button("Close it", work.set_aside.remove, desk, key=f"close {number}")
-    in_use = [desk.save for desk in (work.desk, *work.set_aside)]
+            show.sentence(f"Set aside: {describe_project(opened.project, work.project.settings.hide_names)}")
+            button("Go back to it", work.open, opened, key=f"back {number}")
+            button("Close it", work.set_aside.remove, opened, key=f"close {number}")
+    in_use = [opened.save for opened in (work.current, *work.set_aside)]
     for save in saves_in(work.folder) if work.folder else ():
         if save not in in_use:
             with st.container(border=True, horizontal=True, vertical_alignment="center"):
@@ -83,10 +84,10 @@ def delete_button(save: Autosave) -> None:
 
 
 def _resume(save: Autosave) -> None:
-    workspace().open(Desk(save.read(), save=save))
+    workspace().open(OpenStudy(save.read(), save=save))
 
 
 def other_data() -> None:
-    button("Start with other sheets", workspace().open, Desk(), help="The work in hand is set aside, not lost.")
+    button("Start with other sheets", workspace().open, OpenStudy(), help="The work in hand is set aside, not lost.")
     saved_work()
     samples()

@@ -10,7 +10,8 @@ from pages.ui.server import workspace
 from pages.ui.text import literal
 from reliability_core.data.errors import Question
 from reliability_core.output.views.sheet import SheetView, ShownColumn, sheet_view
-from reliability_core.project.corrections import options_of, tables_like, with_layout, with_role
+from reliability_core.project.corrections.columns import tables_like, with_layout, with_role
+from reliability_core.project.corrections.options import options_of
 from reliability_core.sheets.options import LAYOUTS
 
 ROLES = {

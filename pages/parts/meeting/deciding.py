@@ -80,14 +80,14 @@ def decide() -> None:
     else:
         _move(queue, position)
         item, unit = queue.rows[position]
-        id, decided = work.project.ratings.units[unit], work.project.label_decided(item, unit)
+        id, decided = work.analysis.ratings.units[unit], work.project.label_decided(item, unit)
         _one_unit(Turn(queue, position, item, unit, id, decided))
     _keeping()
 
 
 def _choose_queue(bar: Any) -> Queue:
     work = workspace()
-    ratings, view = work.project.ratings, work.view
+    ratings, view = work.analysis.ratings, work.view
     view["queue cell"] = cell if (cell := view.get("queue cell")) and cell.is_in(ratings) else None
     with bar:
         progress = st.container()
@@ -100,7 +100,7 @@ def _choose_queue(bar: Any) -> Queue:
             caption = literal(f"Only {cell.labels[0]} against {cell.labels[1]}")
             button(caption, view.pop, "queue cell", icon=":material/close:", help="Show all units again")
         remembered(st.toggle, "Hide the labels at first", "blind", False, width="content")
-    queue = meeting_queue(work.project, *(view.get(name) for name in FILTERS))
+    queue = meeting_queue(work.analysis, *(view.get(name) for name in FILTERS))
     n_decided = len(queue) - int(queue.is_open.sum())
     progress.progress(n_decided / (len(queue) or 1), f"{n_decided:,} of {len(queue):,} decided")
     return queue
@@ -116,7 +116,7 @@ def _finished(queue: Queue) -> None:
 
 def _one_unit(turn: Turn) -> None:
     work = workspace()
-    ratings, decision = work.project.ratings, turn.queue.decision_at(turn.position)
+    ratings, decision = work.analysis.ratings, turn.queue.decision_at(turn.position)
     item = work.project.study.ratings.item(turn.item)
     left, right = st.columns([3, 2], gap="large")
     with left:
@@ -149,8 +149,10 @@ def _one_unit(turn: Turn) -> None:
         button("Undo", _undo, shortcut="U", disabled=not work.project.decisions, help="Take back the last decision")
     if decision is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            changed = " The ratings have changed since: choose a label to confirm." * (decision.status == CHANGED)
-            show.sentence(f"Decided: {decision.label}.{changed}")
+            sentence = f"Decided: {decision.label}."
+            if decision.status == CHANGED:
+                sentence += " The ratings have changed since: choose a label to confirm."
+            show.sentence(sentence)
             button("Remove this decision", turn.withdraw, decision["id"], type="tertiary")
 
 
@@ -178,13 +180,13 @@ def _keeping() -> None:
     work = workspace()
     with st.container(horizontal=True, vertical_alignment="center"):
         with show.refusals():
-            work.project.votes()  # a download cannot show a refusal
+            work.analysis.votes()  # a download cannot show a refusal
             show.download(
-                "Reference sheet (CSV)", lambda: csv_bytes(work.project.reference().to_frame()), "reference.csv"
+                "Reference sheet (CSV)", lambda: csv_bytes(work.analysis.reference().to_frame()), "reference.csv"
             )
-        if work.desk.save:
-            show.note(f"Each decision is saved, with the sheets, in {work.desk.save.path}.")
-            delete_button(work.desk.save)
+        if work.current.save:
+            show.note(f"Each decision is saved, with the sheets, in {work.current.save.path}.")
+            delete_button(work.current.save)
         elif work.folder:
             show.note(f"Decisions will be saved as you make them, in {work.folder}.")
         else:

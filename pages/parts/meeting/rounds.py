@@ -12,7 +12,7 @@ from reliability_core.data.errors import Question
 from reliability_core.meeting.rounds import compare_rounds, intra_coder
 from reliability_core.output.views import meeting as views
 from reliability_core.output.views.agreement import coefficients_table
-from reliability_core.project.corrections import as_earlier_round
+from reliability_core.project.corrections.files import as_earlier_round
 from reliability_core.project.study import Study
 from reliability_core.sheets.files import SourceFile
 
@@ -27,8 +27,8 @@ def _receive(files: list[SourceFile]) -> None:
 
 
 def rounds() -> None:
-    project = workspace().project
-    if (earlier := project.earlier) is None:
+    analysis = workspace().analysis
+    if (earlier := analysis.project.earlier) is None:
         show.answer(
             "Did agreement improve?", "The loaded sheets are the later round. Add an earlier one to see the change."
         )
@@ -40,11 +40,11 @@ def rounds() -> None:
         if isinstance(earlier.refusal, Question):
             ask(earlier.refusal, earlier, _set_earlier)
             return
-        before, now, metric = project.earlier_agreement(), project.agreement(), project.metric
-        rows = project.once(("rounds", before, now, metric), lambda: compare_rounds(before, now, metric))
+        before, now, metric = analysis.earlier_agreement(), analysis.agreement(), analysis.metric
+        rows = analysis.cached(compare_rounds, before, now, metric)
         show.answer(views.rounds_sentence(now, metric, rows))
         show.chart(views.rounds_chart(now, rows), "rounds chart")
         show.table(views.rounds_table(now, rows))
-        if len(own := project.once(("intra", before, now), lambda: intra_coder(before, now))):
+        if len(own := analysis.cached(intra_coder, before, now)):
             show.heading("Each coder against themselves")
             show.table(coefficients_table(now, own, with_notes=False))

@@ -7,7 +7,8 @@ from pages.ui.confusion import beside_or_below, heatmap, in_words, units
 from pages.ui.controls import current, pick, pick_pool, remembered, setting
 from pages.ui.server import workspace
 from reliability_core.output.views import model as views
-from reliability_core.output.views.agreement import score_charts
+from reliability_core.output.views import model_charts
+from reliability_core.output.views.pairs import score_charts
 from reliability_core.validation.annotator_test import EPSILON_IN_WORDS, EPSILONS
 from reliability_core.validation.result import Validation
 
@@ -17,10 +18,12 @@ def verdict(result: Validation, model: str) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         show.heading("The ceiling: how well two humans agree")
-        show.chart(views.ceiling_chart(result, model, pick_pool(result.pools, "ceiling item")), "ceiling")
+        show.chart(
+            model_charts.ceiling_chart(result, model, pick_pool(result.pools.values(), "ceiling item")), "ceiling"
+        )
     with right:
         show.heading("The gap, with its interval")
-        show.chart(views.gap_chart(result, model), "gap")
+        show.chart(model_charts.gap_chart(result, model), "gap")
     for text in result.notes_on(model):
         show.note(text)
 
@@ -30,7 +33,7 @@ def scores(result: Validation, model: str) -> None:
     left, right = beside_or_below(result.answers(model, current("item", result.items)).item.scale)
     below = st.container()
     with left:
-        show.chart(views.kappa_chart(result, model), "kappas")
+        show.chart(model_charts.kappa_chart(result, model), "kappas")
         for text in result.notes_on(model):
             show.note(text)
     with right:
@@ -58,11 +61,11 @@ def probabilities(result: Validation, model: str) -> None:
     if len(bins := result.calibration(model, item)):
         with left:
             show.heading("Calibration: on the diagonal, 80% means 80%")
-            show.chart(views.calibration_chart(bins), "calibration")
+            show.chart(model_charts.calibration_chart(bins), "calibration")
     if len(cuts := result.thresholds(model, item)):
         with right:
             show.heading("Moving the threshold")
-            show.chart(chart := views.threshold_chart(cuts), "thresholds")
+            show.chart(chart := model_charts.threshold_chart(cuts), "thresholds")
             show.note(chart.description)
 
 
@@ -86,7 +89,7 @@ def annotator_test(result: Validation, model: str) -> None:
 
 
 def comparison(result: Validation, model: str) -> None:
-    item = pick_pool(result.pools, "ranking item")
+    item = pick_pool(result.pools.values(), "ranking item")
     ranking, differences = views.ranking_tables(result, item)
     if not len(ranking.frame):
         show.sentence("No unit has a reference label and an answer from every model. Score fewer models.")
@@ -111,5 +114,5 @@ def prevalence(result: Validation, model: str) -> None:
     if workspace().project.settings.random_sample:
         rows = result.prevalence(model, random_sample=True)
         if len(rows):
-            show.chart(views.prevalence_chart(rows), "prevalence")
+            show.chart(model_charts.prevalence_chart(rows), "prevalence")
             show.table(views.prevalence_table(result, rows))

@@ -12,9 +12,10 @@ from reliability_core.data.errors import InputError
 from reliability_core.data.wording import counted, listing, names_in
 from reliability_core.output.views.plan import draw_summary
 from reliability_core.output.writers.coding_sheets import coding_workbooks
-from reliability_core.planning.draw import draw_sample, first_sheet, guess_columns, read_codebook
+from reliability_core.planning.draw import draw_sample, guess_columns, read_codebook
 from reliability_core.project.saving import zipped
 from reliability_core.sheets.files import SourceFile
+from reliability_core.sheets.first_sheet import first_sheet
 from reliability_core.sheets.sheet import Sheet
 
 WAYS = ("At random", "In proportion to a column", "The model's least certain units, to find errors")
@@ -46,7 +47,7 @@ def draw_the_sample() -> None:
         codebook = _what_to_code()
         options |= _for_whom()
     with lead:
-        draw = workspace().project.once(("draw", corpus, repr(options)), lambda: draw_sample(corpus, **options))
+        draw = workspace().analysis.cached(draw_sample, corpus, **options)
         read_codebook(codebook)
         show.answer(*draw_summary(draw))
         if not draw.units.text.any():
@@ -58,7 +59,7 @@ def draw_the_sample() -> None:
 
 def _which_units(corpus: Sheet) -> dict[str, Any]:
     keep, names = partial(remembered, store=workspace().planning), list(corpus.columns)
-    ids, text, probabilities = workspace().project.once(("columns", corpus), lambda: guess_columns(corpus))
+    ids, text, probabilities = workspace().analysis.cached(guess_columns, corpus)
     with st.container(horizontal=True):
         options = {"id_col": keep(st.multiselect, "Id columns", "draw ids", ids, options=names)}
         options["text_col"] = keep(st.selectbox, "Text to code", "draw text", text, options=names, index=None)

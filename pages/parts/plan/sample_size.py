@@ -40,11 +40,11 @@ def how_many_units() -> None:
 
 def _expectations() -> partial[Plan]:
     work = workspace()
-    project, keep = work.project, partial(remembered, store=work.planning)
-    options = {"conf_level": project.settings.conf_level}
-    has_pilot = project.study.files and not project.study.refusal
+    analysis, keep = work.analysis, partial(remembered, store=work.planning)
+    options = {"conf_level": analysis.settings.conf_level}
+    has_pilot = analysis.study.files and not analysis.study.refusal
     if has_pilot and keep(st.toggle, "Use the loaded sheets as a pilot", "pilot", False):
-        pilot = project.agreement()
+        pilot = analysis.agreement()
         arguments = {"pilot": pilot, "item": pick("Item", list(pilot.panels), "item"), **options}
     else:
         agreement = keep(
@@ -56,4 +56,4 @@ def _expectations() -> partial[Plan]:
             )
             n_coders = keep(st.number_input, "Coders", "n_coders", 2, min_value=2, max_value=30)
         arguments = {"agreement": agreement, "shares": shares, "n_coders": n_coders, **options}
-    return partial(project.once, ("plan", *arguments.values()), lambda: plan_study(**arguments))
+    return partial(analysis.cached, plan_study, **arguments)

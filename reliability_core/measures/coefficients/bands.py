@@ -9,6 +9,7 @@ EDGE_TOLERANCE = 1e-9
 @dataclass(frozen=True)
 class Bands:
     source: str
+    work: str  # its key among the works cited
     names: tuple[str, ...]
     edges: tuple[float, ...]
     closed_above: tuple[float, ...] = ()  # edges that belong to the band below them
@@ -20,6 +21,9 @@ class Bands:
             for edge in self.edges
         )
         return self.names[sum(passed)]
+
+    def is_usable(self, value: float) -> bool:
+        return value >= self.usable_from - EDGE_TOLERANCE
 
     def span(self, lower: float, upper: float) -> str:
         """The bands of an interval's two ends, or nothing where they are the same."""
@@ -33,15 +37,27 @@ class Bands:
 
 LANDIS_KOCH = Bands(
     "Landis & Koch, 1977",
+    "landis1977",
     ("poor", "slight", "fair", "moderate", "substantial", "almost perfect"),
     (0.0, 0.2, 0.4, 0.6, 0.8),
     closed_above=(0.2, 0.4, 0.6, 0.8),
     usable_from=0.6,
 )
-KRIPPENDORFF = Bands("Krippendorff, 2018", ("insufficient", "tentative", "reliable"), (0.667, 0.8), usable_from=0.667)
+KRIPPENDORFF = Bands(
+    "Krippendorff, 2018", "krippendorff2018", ("insufficient", "tentative", "reliable"), (0.667, 0.8), usable_from=0.667
+)
 NEUENDORF = Bands(
-    "Neuendorf, 2017", ("insufficient", "exploratory", "acceptable", "high"), (0.7, 0.8, 0.9), usable_from=0.8
+    "Neuendorf, 2017",
+    "neuendorf2017",
+    ("insufficient", "exploratory", "acceptable", "high"),
+    (0.7, 0.8, 0.9),
+    usable_from=0.8,
 )
 KOO_LI = Bands(
-    "Koo & Li, 2016", ("poor", "moderate", "good", "excellent"), (0.5, 0.75, 0.9), closed_above=(0.9,), usable_from=0.75
+    "Koo & Li, 2016",
+    "koo2016",
+    ("poor", "moderate", "good", "excellent"),
+    (0.5, 0.75, 0.9),
+    closed_above=(0.9,),
+    usable_from=0.75,
 )

@@ -94,13 +94,20 @@ class Panel:
 class Metric:
     title: str
     build: Callable[[Panel], Statistic]
+    short: str = "kappa"  # as in "the pooled kappa"
+    work: str | None = None  # its key among the works cited
     bands: Bands = LANDIS_KOCH
     lowest: float = -1.0
-    weighted: bool = False
-    by_coder: bool = False
-    complete_units: bool = False
-    pools: bool = True
-    icc_form: tuple[int, bool] | None = None
+    corrects_chance: bool = True  # 0 is what chance gives
+    falls_with_prevalence: bool = False
+    weighted: bool = False  # it takes weights
+    weighted_title: str | None = None  # where weights change its name ...
+    weighted_work: str | None = None  # ... or its source
+    by_coder: bool = False  # it needs to know who gave each rating
+    complete_units: bool = False  # it needs ordered scores, and uses the units that every coder rated
+    pools: bool = True  # its two parts may be summed over items
+    icc_form: tuple[int, bool] | None = None  # the model, and whether it is for the mean of the coders
+    form_in_words: str = ""
 
 
 def _alpha(panel: Panel) -> Statistic:
@@ -121,64 +128,116 @@ def _icc(model: int, averaged: bool, panel: Panel) -> Statistic:
     return intraclass.icc(panel.complete_patterns, panel.scores, model, averaged)
 
 
-ICC_MODELS = {1: "different coders per unit", 2: "absolute agreement", 3: "consistency"}
+def _icc_metric(model: int, averaged: bool) -> Metric:
+    return Metric(
+        f"ICC({model},{'k' if averaged else 1})",
+        partial(_icc, model, averaged),
+        short="ICC",
+        work="shrout1979",
+        bands=KOO_LI,
+        lowest=-np.inf if averaged else -1.0,
+        by_coder=True,
+        complete_units=True,
+        pools=False,
+        icc_form=(model, averaged),
+        form_in_words=f"{ICC_MODELS[model]}, {'mean of the coders' if averaged else 'one coder'}",
+    )
 
+
+ICC_MODELS = {1: "different coders per unit", 2: "absolute agreement", 3: "consistency"}
 METRICS: dict[str, Metric] = {
     "percent_agreement": Metric(
-        "percent agreement", lambda p: chance.percent_agreement(p.patterns, p.n_labels), NEUENDORF, 0.0
+        "percent agreement",
+        lambda panel: chance.percent_agreement(panel.patterns, panel.n_labels),
+        short="agreement",
+        bands=NEUENDORF,
+        lowest=0.0,
+        corrects_chance=False,
     ),
-    "percent_unanimous": Metric("share unanimous", lambda p: chance.percent_unanimous(p.patterns), NEUENDORF, 0.0),
-    "cohen_kappa": Metric("Cohen's kappa", _conger, weighted=True, by_coder=True),
-    "fleiss_kappa": Metric("Fleiss' kappa", lambda p: chance.fleiss_kappa(p.patterns, p.distance), weighted=True),
-    "krippendorff": Metric("Krippendorff's alpha", _alpha, KRIPPENDORFF),
-    "conger_kappa": Metric("Conger's kappa", _conger, weighted=True, by_coder=True),
+    "percent_unanimous": Metric(
+        "share unanimous",
+        lambda panel: chance.percent_unanimous(panel.patterns),
+        short="agreement",
+        bands=NEUENDORF,
+        lowest=0.0,
+        corrects_chance=False,
+    ),
+    "cohen_kappa": Metric(
+        "Cohen's kappa",
+        _conger,
+        work="cohen1960",
+        falls_with_prevalence=True,
+        weighted=True,
+        weighted_work="cohen1968",
+        by_coder=True,
+    ),
+    "fleiss_kappa": Metric(
+        "Fleiss' kappa",
+        lambda panel: chance.fleiss_kappa(panel.patterns, panel.distance),
+        work="fleiss1971",
+        falls_with_prevalence=True,
+        weighted=True,
+    ),
+    "krippendorff": Metric(
+        "Krippendorff's alpha",
+        _alpha,
+        short="alpha",
+        work="krippendorff2018",
+        bands=KRIPPENDORFF,
+        falls_with_prevalence=True,
+    ),
+    "conger_kappa": Metric(
+        "Conger's kappa", _conger, work="conger1980", falls_with_prevalence=True, weighted=True, by_coder=True
+    ),
     "light_kappa": Metric(
         "Light's kappa",
-        lambda p: chance.light_kappa(p.patterns_by_coder, p.distance),
+        lambda panel: chance.light_kappa(panel.patterns_by_coder, panel.distance),
+        work="light1971",
+        falls_with_prevalence=True,
         weighted=True,
         by_coder=True,
         pools=False,
     ),
-    "gwet_ac": Metric("Gwet's AC1", lambda p: chance.gwet_ac(p.patterns, p.distance, p.n_labels), weighted=True),
+    "gwet_ac": Metric(
+        "Gwet's AC1",
+        lambda panel: chance.gwet_ac(panel.patterns, panel.distance, panel.n_labels),
+        short="coefficient",
+        work="gwet2008",
+        weighted=True,
+        weighted_title="Gwet's AC2",
+    ),
     "brennan_prediger": Metric(
         "Brennan-Prediger kappa (PABAK)",
-        lambda p: chance.brennan_prediger(p.patterns, p.distance, p.n_labels),
+        lambda panel: chance.brennan_prediger(panel.patterns, panel.distance, panel.n_labels),
+        work="brennan1981",
         weighted=True,
+        weighted_title="Brennan-Prediger kappa",
     ),
     "kendall_w": Metric(
         "Kendall's W",
-        lambda p: intraclass.kendall_w(p.complete_patterns, p.scores),
+        lambda panel: intraclass.kendall_w(panel.complete_patterns, panel.scores),
+        short="W",
+        work="kendall1939",
         lowest=0.0,
+        corrects_chance=False,
         by_coder=True,
         complete_units=True,
         pools=False,
     ),
-    **{
-        f"icc_{model}_{size}": Metric(
-            f"ICC({model},{size}): {words}, {'mean of the coders' if size == 'k' else 'one coder'}",
-            partial(_icc, model, size == "k"),
-            KOO_LI,
-            -np.inf if size == "k" else -1.0,
-            by_coder=True,
-            complete_units=True,
-            pools=False,
-            icc_form=(model, size == "k"),
-        )
-        for size in "1k"
-        for model, words in ICC_MODELS.items()
-    },
+    **{f"icc_{model}_1": _icc_metric(model, averaged=False) for model in ICC_MODELS},
+    **{f"icc_{model}_k": _icc_metric(model, averaged=True) for model in ICC_MODELS},
 }
 
 
 def metric_title(metric: str, level: str = "nominal", weight: Weight = "unweighted") -> str:
-    """The metric's name with the level or weights that it used."""
+    """The metric's name with the level, the weights or the form that it used."""
     require_choice("metric", metric, METRICS)
-    title, weights = METRICS[metric].title, weight_name(weight)
+    spec = METRICS[metric]
     if metric == "krippendorff" and level != "nominal":
-        return f"{title} ({level})"
-    if METRICS[metric].weighted and weights != "unweighted":
-        return f"{title.replace('AC1', 'AC2')} ({weights} weights)"
-    return title
+        return f"{spec.title} ({level})"
+    if spec.weighted and weight_name(weight) != "unweighted":
+        return f"{spec.weighted_title or spec.title} ({weight_name(weight)} weights)"
+    return f"{spec.title} ({spec.form_in_words})" if spec.form_in_words else spec.title
 
 
 def obstacle(metric: str, panel: Panel) -> str | None:
@@ -189,7 +248,7 @@ def obstacle(metric: str, panel: Panel) -> str | None:
     if metric == "cohen_kappa" and panel.n_coders > 2:
         return f"it compares two coders, not {panel.n_coders:,}; choose two, or use conger_kappa"
     if spec.complete_units and not panel.scale.is_ordered:
-        return "it needs an order for the labels; list them from lowest to highest (--labels)"
+        return "it needs an order for the labels; list them from lowest to highest"
     if spec.weighted and panel.n_labels > MAX_LABELS and (metric == "gwet_ac" or panel.distance.width > MAX_LABELS):
         return f"it takes at most {MAX_LABELS:,} different scores"
     blocks = {"conger_kappa": panel.n_coders, "light_kappa": panel.n_coders * (panel.n_coders - 1)}.get(metric)

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.errors import MAX_LABELS, InputError, require_choice
-from reliability_core.data.labels import find_label
+from reliability_core.data.labels import find_label, item_phrase
 from reliability_core.data.ratings import Item
 from reliability_core.data.scale import Scale
+from reliability_core.data.wording import sentence_case
 from reliability_core.measures.engine.distances import (
     ContinuousRatio,
     Distance,
@@ -44,7 +45,8 @@ def weight_distance(item: Item, weight: Weight) -> Distance:
         return Squared(scale.scores)
     if len(scale) > MAX_LABELS:
         raise InputError(
-            f"“{item.name}” has {len(scale):,} different scores, past the limit of {MAX_LABELS:,} for linear "
+            f"{sentence_case(item_phrase(item.name))} has {len(scale):,} different scores, past the limit of "
+            f"{MAX_LABELS:,} for linear "
             "weights. Use squared weights, or round the scores."
         )
     return Tabulated(np.abs(table_of(np.subtract, scale.scores)) / (np.ptp(scale.scores) or 1.0))
@@ -60,7 +62,10 @@ def level_distance(item: Item) -> Distance:
         return Squared(scale.scores)
     if scale.scores.min() < 0:
         lowest = scale.labels[int(scale.scores.argmin())]
-        raise InputError(f"“{item.name}” holds {lowest}, but a ratio scale has no negative values. Use interval.")
+        raise InputError(
+            f"{sentence_case(item_phrase(item.name))} holds {lowest}, but a ratio scale has no negative values. Use "
+            "interval."
+        )
     return ContinuousRatio(scale.scores) if len(scale) > 200 else Tabulated(table_of(ratio_distance, scale.scores))
 
 
@@ -104,7 +109,10 @@ def _custom_weights(item: Item, weight: Weight) -> Any:
     except (TypeError, ValueError):
         raise InputError("Custom weights must be a square table of numbers from 0 to 1.") from None
     if values.shape != (len(labels), len(labels)):
-        raise InputError(f"“{item.name}” has {len(labels)} labels, so custom weights need that many rows and columns.")
+        raise InputError(
+            f"{sentence_case(item_phrase(item.name))} has {len(labels)} labels, so custom weights need that many "
+            "rows and columns."
+        )
     if not (np.allclose(values, values.T) and np.allclose(values.diagonal(), 1) and np.all(abs(values - 0.5) <= 0.5)):
         raise InputError("Custom weights must be symmetric, run from 0 to 1, and be 1 where the labels are the same.")
     return values

@@ -23,7 +23,7 @@ INTERVALS = {
 FORMULAS = ("analytic", "wald")
 NORMAL = NormalDist()
 DRAWS_AT_ONCE = 1000
-PULL_ALLOWED_FOR = 0.5
+PULL_ALLOWED_FOR, WIDENING = 0.5, 5.0  # both chosen on the first grid of the coverage study
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,21 +162,21 @@ def _draw(
 def _bootstrap_z(resampling: Resampling, n_drawn: float, n_rare: float | Array | None) -> Any:
     """The normal quantile at which to read the draws.
 
-    Few units make the draws' spread both noisy and short, which an expanded quantile allows for (Hesterberg, 2015).
-    On one item with a few labels the prior already does most of that, unless nearly all units share one label.
+    Few units or groups make the draws' spread both noisy and short, which a wider quantile allows for.
     """
-    if resampling.groups is None and resampling.interval != "bayes":
+    if resampling.groups is not None:  # Hesterberg's (2015) expanded quantile
+        degrees = max(n_drawn - 1, 1)
+        shortfall = 2 if resampling.interval == "bayes" else 1
+        return _student(resampling, degrees) * np.sqrt(1 + shortfall / degrees)
+    if resampling.interval != "bayes":
         return resampling.z
-    degrees = n_drawn - 1 if resampling.groups is not None or n_rare is None else np.square(n_rare, dtype=float) + 8
-    shortfall = 2 if resampling.interval == "bayes" else 1
-    return _student(resampling, degrees) * np.sqrt(1 + shortfall / np.maximum(degrees, 1))
+    # On one item with a few labels the prior does most of that, unless nearly all units share one label.
+    size = max(n_drawn - 1, 1) if n_rare is None else np.square(n_rare, dtype=float) + 8
+    return resampling.z * np.sqrt(1 + WIDENING / size)
 
 
-def _student(resampling: Resampling, degrees: Any) -> Any:
-    z = resampling.z
-    if np.min(degrees) >= 8:  # Fisher's series, which spares small studies the slow import
-        return z + (z**3 + z) / (4 * degrees) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * degrees**2)
-    from scipy.special import stdtrit
+def _student(resampling: Resampling, degrees: float) -> float:
+    from scipy.special import stdtrit  # slow to import, and not every job needs it
 
     return float(stdtrit(max(degrees, 1), (1 + resampling.conf_level) / 2))
 

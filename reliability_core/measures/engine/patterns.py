@@ -79,8 +79,8 @@ def find_patterns(item: Item, by_coder: bool = False, weighted: bool = False) ->
     coders, rank = item.coders, np.zeros(len(coder_keys), np.int64)
     if by_coder:
         situation = scramble(_sums(pattern, label_keys[label], len(counts)))[pattern] + label_keys[label]
-        habits = _sums(coder, scramble(situation) * counts[pattern].astype(np.uint64), len(coder_keys))
-        coders = coders[np.lexsort((item.seats_of(coders), habits[coders]))]
+        signatures = _sums(coder, scramble(situation) * counts[pattern].astype(np.uint64), len(coder_keys))
+        coders = coders[np.lexsort((item.codes_as_read(coders), signatures[coders]))]
     rank[coders] = np.arange(len(coders))
     if by_coder:
         distinct = _sums(pattern, label_keys[label] * coder_keys[rank[coder]], len(counts))
@@ -90,12 +90,12 @@ def find_patterns(item: Item, by_coder: bool = False, weighted: bool = False) ->
 
     sizes = item.ratings_per_unit[examples]
     usual_size = np.average(sizes, weights=counts * (sizes > 1)) if (sizes > 1).any() else 2
-    seat = np.arange(max(2, len(coders) if by_coder else round(usual_size)))
+    position = np.arange(max(2, len(coders) if by_coder else round(usual_size)))
     first, second, prior = pseudo_units(item.scale, weighted)
-    pseudo_labels = np.where(seat < (len(seat) + 1) // 2, first[:, None], second[:, None])
+    pseudo_labels = np.where(position < (len(position) + 1) // 2, first[:, None], second[:, None])
     return Patterns(
-        pattern=np.concatenate([place[pattern[order]], len(counts) + np.repeat(np.arange(len(prior)), len(seat))]),
-        coder=np.concatenate([rank[coder[order]], np.tile(seat, len(prior))]),
+        pattern=np.concatenate([place[pattern[order]], len(counts) + np.repeat(np.arange(len(prior)), len(position))]),
+        coder=np.concatenate([rank[coder[order]], np.tile(position, len(prior))]),
         label=np.concatenate([label[order], pseudo_labels.ravel()]),
         counts=counts[in_order].astype(float),
         prior=prior,

@@ -1,59 +1,59 @@
 """The works behind each method, in APA style and as BibTeX."""
 
-import tomllib
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+VENUE_FIELDS = {"article": "journal", "book": "publisher", "inproceedings": "booktitle", "misc": "howpublished"}
 
 
-@dataclass(frozen=True)
-class Work:
-    authors: str  # "Surname, I." joined by " and "
+class Work(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    authors: list[tuple[str, str]]  # surname and initials
     year: int
     title: str
     venue: str  # a journal, proceedings or a publisher
-    volume: str = ""
-    pages: str = ""
-    kind: str = "article"
+    volume: int | None = None
+    number: int | None = None
+    pages: tuple[int, int] | None = None
+    kind: Literal["article", "book", "inproceedings", "misc"] = "article"
 
     @property
-    def surnames(self) -> list[str]:
-        return [author.split(",")[0] for author in self.authors.split(" and ")]
+    def names(self) -> list[str]:
+        return [f"{surname}, {initials}" for surname, initials in self.authors]
 
     @property
     def in_text(self) -> str:
-        names = self.surnames
-        return f"{f'{names[0]} et al.' if len(names) > 2 else ' & '.join(names)}, {self.year}"
+        surnames = [surname for surname, _ in self.authors]
+        who = f"{surnames[0]} et al." if len(surnames) > 2 else " & ".join(surnames)
+        return f"{who}, {self.year}"
 
     @property
     def apa(self) -> str:
-        *others, last = self.authors.split(" and ")
-        where = ", ".join(filter(None, [self.venue, self.volume, self.pages.replace("-", "–")]))
-        return f"{', '.join([*others, '& ' + last]) if others else last} ({self.year}). {self.title}. {where}."
+        *others, last = self.names
+        who = ", ".join([*others, f"& {last}"]) if others else last
+        where = [self.venue]
+        if self.volume:
+            where.append(f"{self.volume}({self.number})")
+        if self.pages:
+            where.append(f"{self.pages[0]}–{self.pages[1]}")
+        return f"{who} ({self.year}). {self.title}. {', '.join(where)}."
 
     def bibtex(self, key: str) -> str:
-        venue = {"article": "journal", "book": "publisher", "inproceedings": "booktitle", "misc": "howpublished"}[
-            self.kind
-        ]
-        volume, _, number = self.volume.rstrip(")").partition("(")
-        entries = {"author": self.authors, "title": f"{{{self.title}}}", venue: self.venue, "year": self.year}
-        entries |= {"volume": volume, "number": number, "pages": self.pages.replace("-", "--")}
-        lines = "".join(f"  {name} = {{{value}}},\n" for name, value in entries.items() if value)
+        fields = {
+            "author": " and ".join(self.names),
+            "title": f"{{{self.title}}}",
+            VENUE_FIELDS[self.kind]: self.venue,
+            "year": self.year,
+            "volume": self.volume,
+            "number": self.number,
+            "pages": self.pages and f"{self.pages[0]}--{self.pages[1]}",
+        }
+        lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
         return f"@{self.kind}{{{key},\n{lines}}}"
 
 
-_ENTRIES = tomllib.loads(Path(__file__).with_name("works.toml").read_text("utf-8"))
-WORKS = {key: Work(**entry) for key, entry in _ENTRIES.items()}
-METRIC_WORKS = {
-    "cohen_kappa": "cohen1960",
-    "fleiss_kappa": "fleiss1971",
-    "krippendorff": "krippendorff2018",
-    "conger_kappa": "conger1980",
-    "light_kappa": "light1971",
-    "gwet_ac": "gwet2008",
-    "brennan_prediger": "brennan1981",
-    "kendall_w": "kendall1939",
-    "icc": "shrout1979",
-}
+WORKS = msgspec.toml.decode(Path(__file__).with_name("works.toml").read_bytes(), type=dict[str, Work])
 
 
 class Citations:
@@ -68,9 +68,6 @@ class Citations:
 
     def has(self, key: str) -> bool:
         return key in self._keys
-
-    def of_bands(self, source: str) -> str:
-        return self(next(key for key, work in WORKS.items() if work.in_text == source))
 
     @property
     def references(self) -> list[str]:

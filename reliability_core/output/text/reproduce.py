@@ -2,145 +2,154 @@
 
 import pprint
 import shlex
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from reliability_core.about import __version__
+from reliability_core.data.wording import names_as_text
 from reliability_core.output.document import Table
-from reliability_core.project.corrections import PASTED_PREFIX
-from reliability_core.project.state import Project
-from reliability_core.project.study import Settings
+from reliability_core.project.analysis import Analysis
+from reliability_core.project.corrections.files import PASTED_PREFIX
+from reliability_core.project.settings import DEFAULTS
 
 PROJECT_NAME, READING_NAME = "study.intercoder", "reading.json"
+SETTING_TITLES = {"conf_level": "Confidence level", "bootstrap": "Draws", "method": "Collapse method"}
+LONGEST_CALL = 80
+Keywords = dict[str, Any]
 
 
-def _settings_in_force(project: Project) -> dict[str, Any]:
-    settings: dict[str, Any] = asdict(project.settings) | {
-        "coders": project.coders,
-        "models": project.models,
-        "metric": project.metric,
-        "method": project.method,
-    }
-    for name in ("coders", "models"):
-        settings[name] = sorted(map(project.shown, settings[name])) if project.settings.hide_names else settings[name]
-    return settings | {"reference": settings["reference"] and project.shown(settings["reference"])}
-
-
-def record_table(project: Project) -> Table:
+def record_table(analysis: Analysis) -> Table:
     rows = [("Version", f"Intercoder {__version__}, NumPy {np.__version__}")]
-    for name, value in _settings_in_force(project).items():
-        if value is not None and value is not False and not (isinstance(value, tuple | list) and not value):
-            title = {"conf_level": "confidence level", "bootstrap": "draws", "method": "collapse method"}.get(
-                name, name
-            )
-            rows.append(
-                (
-                    title.replace("_", " ").capitalize(),
-                    ", ".join(value) if isinstance(value, tuple | list) else str(value),
-                )
-            )
-    for number, file in enumerate(project.study.files, 1):
-        rows.append((f"SHA-256 of {f'file {number}' if project.settings.hide_names else file.name}", file.checksum))
-    return Table("record", "Version, settings and file checksums", pd.DataFrame(rows, columns=["Entry", "Value"]))
+    for name, value in _settings_in_force(analysis).items():
+        if value is not None and value is not False and value != "":
+            rows.append((SETTING_TITLES.get(name, name.replace("_", " ").capitalize()), str(value)))
+    for number, file in enumerate(analysis.study.files, 1):
+        name = f"file {number}" if analysis.settings.hide_names else file.name
+        rows.append((f"SHA-256 of {name}", file.checksum))
+    return Table.of("record", "Version, settings and file checksums", pd.DataFrame(rows, columns=["Entry", "Value"]))
 
 
-def needs_project_file(project: Project) -> bool:
-    """Decisions, hidden names and pasted tables are kept nowhere else."""
-    is_pasted = any(file.name.startswith(PASTED_PREFIX) for file in project.study.files)
-    return bool(
-        project.decisions or project.settings.hide_names or is_pasted or not isinstance(project.settings.weight, str)
-    )
-
-
-def _changed(project: Project, *names: str) -> dict[str, Any]:
-    values = {name: getattr(project.settings, name) for name in names}
-    return {name: value for name, value in values.items() if name == "seed" or value != getattr(Settings(), name)}
-
-
-def _calls(project: Project) -> dict[str, dict[str, Any]]:
-    shared = _changed(project, "items", *project.settings.intervals)
-    calls = {
-        "agreement": {"coders": project.coders, "metrics": (project.metric,), **_changed(project, "weight"), **shared}
+def _settings_in_force(analysis: Analysis) -> Keywords:
+    settings = analysis.settings
+    return settings.to_dict() | {
+        "coders": ", ".join(map(analysis.shown, analysis.in_shown_order(analysis.coders))),
+        "items": ", ".join(settings.items or ()),
+        "models": ", ".join(map(analysis.shown, analysis.in_shown_order(analysis.models))),
+        "reference": settings.reference and analysis.shown(settings.reference),
+        "metric": analysis.metric,
+        "method": analysis.method,
     }
-    if project.can_validate:
-        own = _changed(project, "target", "reference", "margin", "blanks_wrong")
-        own |= {} if project.method == "majority" else {"method": project.method}
-        own |= {"weight": "linear"} if project.settings.weight == "linear" else {}
-        calls["validate"] = {
-            "model": project.models,
-            **({"humans": project.humans} if project.humans else {}),
-            **own,
-            **shared,
-        }
-    return calls
 
 
-def snippet(project: Project) -> str:
-    lines, calls = ["import reliability_core as rc", ""], _calls(project)
-    if not project.study.files:
+def needs_project_file(analysis: Analysis) -> bool:
+    """Decisions, hidden names, custom weights and pasted tables are kept nowhere else."""
+    is_pasted = any(file.name.startswith(PASTED_PREFIX) for file in analysis.study.files)
+    has_own_weights = not isinstance(analysis.settings.weight, str)
+    return bool(analysis.project.decisions) or analysis.settings.hide_names or has_own_weights or is_pasted
+
+
+def _changed(analysis: Analysis, *names: str) -> Keywords:
+    values = {name: getattr(analysis.settings, name) for name in names}
+    return {name: value for name, value in values.items() if value != getattr(DEFAULTS, name)}
+
+
+def _shared_keywords(analysis: Analysis) -> Keywords:
+    changed = _changed(analysis, "items", "interval", "conf_level", "bootstrap", "group")
+    return changed | {"seed": analysis.settings.seed}
+
+
+def _agreement_keywords(analysis: Analysis) -> Keywords:
+    keywords = {"coders": analysis.coders, "metrics": (analysis.metric,)}
+    return keywords | _changed(analysis, "weight") | _shared_keywords(analysis)
+
+
+def _validation_keywords(analysis: Analysis) -> Keywords:
+    keywords: Keywords = {"model": analysis.models}
+    if analysis.humans:
+        keywords["humans"] = analysis.humans
+    if analysis.settings.weight == "linear":
+        keywords["weight"] = "linear"
+    changed = _changed(analysis, "method", "target", "reference", "margin", "blanks_wrong")
+    return keywords | changed | _shared_keywords(analysis)
+
+
+def snippet(analysis: Analysis) -> str:
+    lines = ["import reliability_core as rc", ""]
+    if not analysis.study.files:
         lines.append("# data is the source that the report was made from.")
-    if needs_project_file(project) and not project.study.files:
-        return "\n".join([*lines, "# Save it as a file and report on that, to get a project that can be opened again."])
-    if needs_project_file(project):
+    if not needs_project_file(analysis):
+        lines += _reading_lines(analysis)
+        lines += [_call("result = rc.agreement", _agreement_keywords(analysis)), _printed("result.metrics")]
+        validate = _call("result = rc.validate_sample", _validation_keywords(analysis))
+    elif analysis.study.files:
         lines += [f"project = rc.open_project({PROJECT_NAME!r})", _printed("project.agreement().rows(project.metric)")]
         validate = "result = project.validation()"
     else:
-        source = repr([file.name for file in project.study.files]) if project.study.files else "data"
-        reading = pprint.pformat(project.study.ratings.reading.to_dict(), width=110, compact=True, sort_dicts=False)
-        lines += [f"reading = {reading}", f"ratings = rc.read_ratings({source}, reading=reading)"]
-        lines += [_call("result = rc.agreement", "ratings", calls["agreement"]), _printed("result.metrics")]
-        validate = _call("result = rc.validate_sample", "ratings", calls.get("validate", {}))
-    if project.can_validate:
-        lines += [validate, _printed("result.scores"), _printed("result.verdicts"), "for model in result.models:"]
-        lines.append(f"    print(result.alt_test(model, epsilon={project.settings.epsilon}))")
-        if project.settings.random_sample and not project.ratings.selected_for_errors:
-            lines.append("    " + _printed("result.prevalence(model, random_sample=True)"))
+        return "\n".join([*lines, "# Save it as a file and report on that, to get a project that can be opened again."])
+    if analysis.can_validate:
+        lines += [validate, *_validation_lines(analysis)]
     return "\n".join(lines)
+
+
+def _reading_lines(analysis: Analysis) -> list[str]:
+    files = analysis.study.files
+    source = repr([file.name for file in files]) if files else "data"
+    reading = pprint.pformat(analysis.study.ratings.reading.to_dict(), width=110, compact=True, sort_dicts=False)
+    return [f"reading = {reading}", f"ratings = rc.read_ratings({source}, reading=reading)"]
+
+
+def _validation_lines(analysis: Analysis) -> list[str]:
+    lines = [_printed("result.scores"), _printed("result.verdicts"), "for model in result.models:"]
+    lines.append(f"    print(result.alt_test(model, epsilon={analysis.settings.epsilon}))")
+    if analysis.settings.random_sample and not analysis.study.ratings.selected_for_errors:
+        lines.append("    " + _printed("result.prevalence(model, random_sample=True)"))
+    return lines
 
 
 def _printed(table: str) -> str:
     return f"print({table}.to_string())"
 
 
-def _call(start: str, first: str, keywords: dict[str, Any]) -> str:
-    arguments = [
-        first,
-        *(f"{name}={list(value) if isinstance(value, tuple) else value!r}" for name, value in keywords.items()),
-    ]
+def _call(start: str, keywords: Keywords) -> str:
+    arguments = ["ratings"]
+    for name, value in keywords.items():
+        arguments.append(f"{name}={list(value) if isinstance(value, tuple) else value!r}")
     line = f"{start}({', '.join(arguments)})"
-    return (
-        line if len(line) <= 80 else "\n    ".join([f"{start}(", *(f"{argument}," for argument in arguments)]) + "\n)"
-    )
+    if len(line) <= LONGEST_CALL:
+        return line
+    return "\n".join([f"{start}(", *(f"    {argument}," for argument in arguments), ")"])
 
 
-def commands_lead(project: Project) -> str:
-    if needs_project_file(project):
+def commands_lead(analysis: Analysis) -> str:
+    if needs_project_file(analysis):
         return "Or on the command line:"
     return f"Or on the command line, with {READING_NAME}, which is in the report's zip archive:"
 
 
-def commands(project: Project) -> list[str]:
+def commands(analysis: Analysis) -> list[str]:
     """Lines for a POSIX shell, to run in the folder that holds the files."""
-    if needs_project_file(project):
-        lines = [f"intercoder agreement {PROJECT_NAME} --metrics {project.metric}"]
-        return lines + [f"intercoder validate {PROJECT_NAME}"] * project.can_validate
-    files = [f"./{file.name}" if file.name.startswith("-") else file.name for file in project.study.files]
-    reading = ["--reading", READING_NAME]
-    calls = _calls(project)
-    calls.get("validate", {}).update(_changed(project, "epsilon"))
-    return [
-        shlex.join(["intercoder", name, *files, *reading, *(_flag(key, value) for key, value in keywords.items())])
-        for name, keywords in calls.items()
-        if files
-    ]
+    if needs_project_file(analysis):
+        agreement = ["agreement", PROJECT_NAME, "--metrics", analysis.metric]
+        validate = ["validate", PROJECT_NAME]
+    elif analysis.study.files:
+        files = [f"./{file.name}" if file.name.startswith("-") else file.name for file in analysis.study.files]
+        source = [*files, "--reading", READING_NAME]
+        agreement = ["agreement", *source, *_flags(_agreement_keywords(analysis))]
+        validate = ["validate", *source, *_flags(_validation_keywords(analysis) | _changed(analysis, "epsilon"))]
+    else:
+        return []
+    calls = [agreement, validate] if analysis.can_validate else [agreement]
+    return [shlex.join(["intercoder", *call]) for call in calls]
 
 
-def _flag(name: str, value: Any) -> str:
-    if isinstance(value, bool):
-        return f"--{'' if value else 'no-'}{name.replace('_', '-')}"
-    if isinstance(value, tuple):
-        value = ",".join('"' + each.replace('"', '""') + '"' if "," in each or '"' in each else each for each in value)
-    return f"--{name.replace('_', '-')}={value}"
+def _flags(keywords: Keywords) -> list[str]:
+    flags = []
+    for keyword, value in keywords.items():
+        name = keyword.replace("_", "-")
+        if isinstance(value, bool):
+            flags.append(f"--{name}" if value else f"--no-{name}")
+        else:
+            flags.append(f"--{name}={names_as_text(value) if isinstance(value, tuple) else value}")
+    return flags

@@ -4,14 +4,20 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.errors import MAX_LABELS
-from reliability_core.data.labels import numbers
-from reliability_core.data.ratings import OVERALL, Ratings
+from reliability_core.data.labels import UNNAMED_ITEM, numbers
+from reliability_core.data.ratings import Ratings
 from reliability_core.data.wording import counted, decimal, listing, percent, sentence_case, shorten, with_interval
+from reliability_core.measures.pools import OVERALL
 from reliability_core.measures.result import Agreement
 from reliability_core.meeting.decisions import labels_given
 from reliability_core.output.charts.specs import Intervals, Plot, Series
-from reliability_core.output.document import Table
-from reliability_core.output.views.agreement import interval_chart, interval_columns, item_title
+from reliability_core.output.document import Table, percents
+from reliability_core.output.views.common import (
+    interval_chart,
+    interval_column,
+    item_column,
+    without_unnamed_item,
+)
 
 MOST_DRIFT_LINES, SHORT_SCALE = 8, 9
 
@@ -21,8 +27,11 @@ def agenda_sentences(items: pd.DataFrame, confusions: pd.DataFrame, n_split: int
         return "There is nothing to settle: the coders agree on every unit.", ""
     weakest = items[items.n_split > 0].iloc[0]
     own = confusions[confusions["item"] == weakest["item"]]
-    parts = [f"“{weakest['item']}” (alpha {decimal(weakest.estimate)})"] * (len(items) > 1)
-    parts += [f"“{own['first'].iloc[0]}” against “{own.second.iloc[0]}”"] if len(own) else []
+    parts = []
+    if len(items) > 1:
+        parts.append(f"“{weakest['item']}” (alpha {decimal(weakest.estimate)})")
+    if len(own):
+        parts.append(f"“{own['first'].iloc[0]}” against “{own.second.iloc[0]}”")
     cases = counted(n_split, "unit" if len(items) == 1 else "case")
     return f"Start with {': '.join(parts) or 'the most split units'}.", f"The coders differ on {cases}."
 
@@ -41,10 +50,9 @@ def coders_sentence(result: Agreement, rows: pd.DataFrame) -> str:
 
 def unit_heading(ratings: Ratings, item: str, unit: int, position: int, n_units: int) -> tuple[str, str]:
     """What is being decided, and the codebook's definition of it."""
-    about = f"{item}: unit" if len(ratings.items) > 1 or item != "label" else "Unit"
-    return f"{about} {shorten(ratings.units[unit], 60)} ({position + 1:,} of {n_units:,})", ratings.items[
-        item
-    ].definition
+    about = "Unit" if item == UNNAMED_ITEM else f"{item}: unit"
+    heading = f"{about} {shorten(ratings.units[unit], 60)} ({position + 1:,} of {n_units:,})"
+    return heading, ratings.items[item].definition
 
 
 def unit_text(ratings: Ratings, unit: int) -> str:
@@ -65,7 +73,8 @@ def keys_for(labels: list[str]) -> list[str]:
     """Digits, unless a digit would then record another number than itself."""
     if all(len(label) == 1 and label in "0123456789" for label in labels):
         return labels
-    return list(("ABDEFGHJK" if np.isfinite(numbers(labels)).any() else "123456789")[: len(labels)])
+    keys = "ABDEFGHJK" if np.isfinite(numbers(labels)).any() else "123456789"
+    return list(keys[: len(labels)])
 
 
 def votes_table(ratings: Ratings, item: str, unit: int, is_blind: bool = False) -> Table:
@@ -81,14 +90,16 @@ def votes_table(ratings: Ratings, item: str, unit: int, is_blind: bool = False) 
         columns["Given by"] = [counted(len(own), "coder") if ratings.anonymous else listing(own, 12) for own in coders]
     if scale.definitions:
         columns["Definition"] = [scale.definitions.get(label, "") for label in labels]
-    return Table("votes", "The coders' labels", pd.DataFrame(columns))
+    return Table.of("votes", "The coders' labels", columns)
 
 
 def rounds_sentence(result: Agreement, metric: str, rows: pd.DataFrame) -> str:
     row = rows.iloc[-1]
     change = with_interval(row.difference, row.ci_lower, row.ci_upper, result.resampling.conf_level)
     outcome = "a clear rise" if row.ci_lower > 0 else "a clear fall" if row.ci_upper < 0 else "no clear change"
-    scope = " overall" if row["item"] == OVERALL else f" on “{row['item']}”" * (len(rows) > 1)
+    scope = ""
+    if len(rows) > 1:
+        scope = " overall" if row["item"] == OVERALL else f" on “{row['item']}”"
     return (
         f"{sentence_case(result.title(metric))}{scope} went from {decimal(row.earlier)} to {decimal(row.later)}: "
         f"{outcome}, by {change}."
@@ -99,45 +110,54 @@ def weakest_table(result: Agreement, rows: pd.DataFrame) -> Table:
     columns = {
         "Item": rows["item"],
         "Alpha": rows.estimate,
-        **interval_columns(rows, result.resampling),
+        **interval_column(rows, result.resampling),
         "Split units": rows.n_split,
     }
-    return Table("weakest", "Items, weakest first", pd.DataFrame(columns))
+    return Table.of("weakest", "Items, weakest first", columns)
 
 
 def confusions_table(rows: pd.DataFrame) -> Table:
-    titles = ["Item", "Label", "Confused with", "Units", "Of disagreement", "Alpha now", "If merged"]
+    columns = {
+        **item_column(rows["item"]),
+        "Label": rows["first"],
+        "Confused with": rows.second,
+        "Units": rows.n_units,
+        "Of disagreement": percents(rows.share),
+        "Alpha now": rows.alpha,
+        "If merged": rows.alpha_if_merged,
+    }
     note = (
         "“If merged” is exploratory: it is chosen after seeing the data, so test a merged codebook on new units. "
         "A dash: the two are not neighbours on an ordered scale."
     )
-    return Table("confusions", "Labels most often confused", rows.set_axis(titles, axis=1), note, ("Of disagreement",))
+    return Table.of("confusions", "Labels most often confused", columns, note)
 
 
 def coders_table(result: Agreement, rows: pd.DataFrame) -> Table:
     pair_title = "Kappa" if result.pair_metric == "cohen_kappa" else "Alpha"
-    columns = {"Coder": rows.coder, "Ratings": rows.n_ratings, "Agreement": rows.agreement}
+    columns = {"Coder": rows.coder, "Ratings": rows.n_ratings, "Agreement": percents(rows.agreement)}
     columns |= {f"{pair_title} with the others": rows.with_others, "Alpha without this coder": rows.alpha_without}
-    note = "Do not drop a coder only to raise a figure."
-    note = note if len(rows) > 2 else "With two coders there is no alpha without one of them."
+    note = "With two coders there is no alpha without one of them."
+    if len(rows) > 2:
+        note = "Do not drop a coder only to raise a figure."
     if "severity" in rows:
-        columns |= {"Severity": rows.severity, **interval_columns(rows, result.resampling, "severity")}
+        columns |= {"Severity": rows.severity, **interval_column(rows, result.resampling, "severity")}
         note = f"Severity is the coder's mean score minus the others' on the same units. {note}"
-    return Table("coders", "Each coder against the rest", pd.DataFrame(columns), note, ("Agreement",))
+    return Table.of("coders", "Each coder against the rest", columns, note)
 
 
 def label_use_table(rows: pd.DataFrame) -> Table:
     rows = rows.iloc[(-rows.difference.abs()).argsort(kind="stable")]
-    use = [("more" if row.difference > 0 else "less") if row.is_clear else "alike" for row in rows.itertuples()]
+    use = np.select([~rows.is_clear.astype(bool), rows.difference > 0], ["alike", "more"], "less")
     columns = {
         "Coder": rows.coder,
         "Label": rows.label,
-        "Their share": rows.share,
-        "Others' share": rows.others_share,
+        "Their share": percents(rows.share),
+        "Others' share": percents(rows.others_share),
         "Uses it": use,
     }
     note = "On the same units. “More” and “less” mark differences beyond chance at the 1% level."
-    return Table("label-use", "Use of each label", pd.DataFrame(columns), note, ("Their share", "Others' share"))
+    return Table.of("label-use", "Use of each label", columns, note)
 
 
 def drift_chart(rows: pd.DataFrame) -> Plot:
@@ -148,36 +168,36 @@ def drift_chart(rows: pd.DataFrame) -> Plot:
         for coder, own in rows[rows.coder.isin(shown)].groupby("coder", sort=False)
     ]
     drifting = [f"{trend} for {listing(own.coder)}" for trend, own in trends.groupby("trend") if trend]
-    told = (
+    description = (
         f"Agreement is clearly {', and '.join(drifting)}."
         if drifting
         else "No coder clearly drifts along the order of their rows."
     )
-    told += f" {len(shown)} of {len(trends):,} coders are drawn." if len(trends) > len(shown) else ""
+    description += f" {len(shown)} of {len(trends):,} coders are drawn." if len(trends) > len(shown) else ""
     return Plot(
         "Drift",
         "Fifth of the coder's rows, first to last",
         "Agreement with the others",
         series,
-        told,
+        description,
         y_range=(0, 1.03),
     )
 
 
 def units_table(rows: pd.DataFrame, title: str = "Units", is_data: bool = False) -> Table:
-    return Table("disagreements", title, rows.rename(columns=sentence_case), is_data=is_data)
+    return Table.of("disagreements", title, without_unnamed_item(rows).rename(columns=sentence_case), is_data=is_data)
 
 
 def rounds_table(result: Agreement, rows: pd.DataFrame) -> Table:
     columns = {
-        "Item": rows["item"].map(item_title),
+        **item_column(rows["item"]),
         "Earlier": rows.earlier,
         "Later": rows.later,
         "Change": rows.difference,
     }
-    columns |= interval_columns(rows, result.resampling) | {"Units in both": rows.n_shared}
+    columns |= interval_column(rows, result.resampling) | {"Units in both": rows.n_shared}
     note = "Units that are in both rounds are resampled together, so the interval is paired for them."
-    return Table("rounds", "Change between the rounds", pd.DataFrame(columns), note)
+    return Table.of("rounds", "Change between the rounds", columns, note)
 
 
 def rounds_chart(result: Agreement, rows: pd.DataFrame) -> Intervals:

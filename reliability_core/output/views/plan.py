@@ -42,8 +42,7 @@ def threshold_answer(plan: Plan, threshold: float, chance: float) -> Answer:
 
 def draw_summary(draw: Draw) -> tuple[str, str]:
     loads = listing([f"{coder} ({len(rows):,})" for coder, rows in draw.assigned.items()], 12)
-    caution = " They are picked to find errors, and are marked so: do not report their agreement as the corpus's."
-    return (
-        f"Drew {counted(len(draw.units), 'unit')}, of which {draw.n_shared:,} go to every coder.",
-        f"Units per coder: {loads}.{caution * draw.is_targeted}",
-    )
+    detail = f"Units per coder: {loads}."
+    if draw.is_targeted:
+        detail += " They are picked to find errors, and are marked so: do not report their agreement as the corpus's."
+    return f"Drew {counted(len(draw.units), 'unit')}, of which {draw.n_shared:,} go to every coder.", detail

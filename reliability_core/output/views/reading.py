@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.arrays import dense, tabulate
-from reliability_core.data.labels import near_misses
+from reliability_core.data.labels import item_phrase, near_misses
 from reliability_core.data.ratings import Item, Ratings
 from reliability_core.data.wording import counted, listing, quoted
 from reliability_core.output.charts.specs import MOST_HEATMAP_ROWS, Heatmap
 from reliability_core.output.document import Table
-from reliability_core.project.state import Project
+from reliability_core.project.state import ProjectState
 
 
 def summary(ratings: Ratings) -> tuple[str, str]:
@@ -33,11 +33,18 @@ def summary(ratings: Ratings) -> tuple[str, str]:
 def not_counted(ratings: Ratings) -> list[str]:
     """What the sheets held that a result on these ratings does not count."""
     references = [name for name in ratings.reading.references if name not in ratings.coders]
-    sentences = [f"Kept as a reference, and not counted as a coder: {quoted(references)}."] if references else []
-    return [*sentences, *filter(None, [ratings.ledger.left_out_sentence])]
+    models = [name for name in ratings.reading.models if name not in ratings.coders]
+    sentences = []
+    if references:
+        sentences.append(f"Kept as a reference, and not counted as a coder: {quoted(references)}.")
+    if models:
+        sentences.append(f"Models are not counted as coders unless you choose them: {quoted(models)}.")
+    if ratings.ledger.left_out:
+        sentences.append(ratings.ledger.left_out_sentence)
+    return sentences
 
 
-def describe_project(project: Project, hides_names: bool) -> str:
+def describe_project(project: ProjectState, hides_names: bool) -> str:
     names = [file.name for file in project.study.files]
     files = counted(len(names), "file") if hides_names or not names else listing(names, 4)
     return f"{files}, with {counted(len(project.decisions), 'decision')}."
@@ -57,7 +64,7 @@ def coverage(ratings: Ratings) -> tuple[Table, Heatmap]:
         "Shared": np.bincount(coder[np.bincount(unit)[unit] > 1], minlength=n_coders),
         "Items": np.bincount(np.concatenate([item.coders for item in items]), minlength=n_coders),
     }
-    table = Table("coverage", "Who coded what", pd.DataFrame(columns), "Shared = units that someone else coded too.")
+    table = Table.of("coverage", "Who coded what", pd.DataFrame(columns), "Shared = units that someone else coded too.")
     busiest = np.sort(np.argsort(-n_units, kind="stable")[:MOST_HEATMAP_ROWS])
     kept = np.isin(coder, busiest)
     coded = tabulate(unit[kept], np.searchsorted(busiest, coder[kept]), None, (len(ratings.units), len(busiest)))
@@ -69,7 +76,7 @@ def scale_table(item: Item) -> Table:
     columns = {"Label": item.scale.labels, "Ratings": item.label_counts}
     if item.scale.definitions:
         columns["Definition"] = [item.scale.definitions.get(label, "") for label in item.scale.labels]
-    return Table("scale", f"The labels of {item.name}", pd.DataFrame(columns))
+    return Table.of("scale", f"The labels of {item_phrase(item.name)}", pd.DataFrame(columns))
 
 
 def suggested_merges(item: Item) -> list[tuple[str, str]]:
@@ -79,10 +86,12 @@ def suggested_merges(item: Item) -> list[tuple[str, str]]:
 def ledger_table(ratings: Ratings) -> Table:
     frame = ratings.ledger.to_frame().set_axis(["Sheet", "Read as", "Why", "Cells"], axis=1)
     note = f"The sheets have {counted(ratings.ledger.n_cells, 'cell')} with something in them."
-    return Table("ledger", "Where every cell went", frame, note)
+    return Table.of("ledger", "Where every cell went", frame, note)
 
 
 def log_table(ratings: Ratings, hides_names: bool = False) -> Table:
-    entries = [(entry.source, entry.message) for entry in ratings.log]
+    entries = [(entry.where, entry.message) for entry in ratings.log]
     entries = [("", "The log is left out, because it names the coders.")] if hides_names else entries
-    return Table("reading-log", "Reading log", pd.DataFrame(entries, columns=["Source", "What was done"]), is_data=True)
+    return Table.of(
+        "reading-log", "Reading log", pd.DataFrame(entries, columns=["Source", "What was done"]), is_data=True
+    )

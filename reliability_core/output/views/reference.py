@@ -1,14 +1,13 @@
 """A collapsed reference as sentences and tables."""
 
-import math
-
 import pandas as pd
 
-from reliability_core.data.wording import counted, listing, with_interval
+from reliability_core.data.wording import counted, listing
 from reliability_core.measures.coefficients.bands import KRIPPENDORFF
 from reliability_core.measures.result import Agreement
 from reliability_core.output.document import Table
-from reliability_core.output.views.agreement import headline, weak_items
+from reliability_core.output.views.agreement import figure, headline, weak_rows
+from reliability_core.output.views.common import item_column, without_unnamed_item
 from reliability_core.reference.collapse import Reference
 from reliability_core.reference.own import OwnReference
 
@@ -23,22 +22,22 @@ METHOD_TITLES = {
 
 def ceiling(result: Agreement) -> tuple[str, str]:
     """The coders' own alpha, and whether it is honest to collapse them."""
-    row, minimum = headline(result, "krippendorff"), KRIPPENDORFF.usable_from
-    alpha = with_interval(row["estimate"], row["ci_lower"], row["ci_upper"], result.resampling.conf_level)
-    weak = weak_items(result, "krippendorff").dropna(subset="estimate")["item"]
-    if math.isnan(row["estimate"]):
-        honesty = row["note"]
-    elif len(weak):
+    row = headline(result, "krippendorff")
+    minimum = KRIPPENDORFF.usable_from
+    weak = [each.item for each in weak_rows(result, "krippendorff")]
+    if not row.is_defined:
+        honesty = row.note
+    elif weak:
         where = f" on {listing(weak)}" if len(result.panels) > 1 else ""
         honesty = (
             f"Collapsing hides real disagreement{where}, where alpha does not reach {minimum}. Decide the split "
             "units in a meeting, or keep the doubt with a soft reference."
         )
-    elif row["ci_lower"] < minimum:
+    elif row.ci_lower < minimum:
         honesty = f"Collapsing is defensible, though the interval reaches below {minimum}. Report alpha with it."
     else:
         honesty = f"Collapsing is honest: the coders clear the usual minimum of {minimum}."
-    lead = f"The ceiling: the coders' own alpha is {alpha}."
+    lead = f"The ceiling: the coders' own alpha is {figure(result, row)}."
     return lead, f"{honesty} A reference can be trusted only as far as its coders agree."
 
 
@@ -62,15 +61,16 @@ def own_reference_sentence(name: str, own: OwnReference) -> str:
 
 
 def differing_table(name: str, own: OwnReference) -> Table:
-    frame = own.differing.set_axis(["Id", "Item", "In your sheets", "Collapsed coders"], axis=1)
-    return Table("differing", f"Where “{name}” and the collapsed coders differ", frame)
+    rows = own.differing
+    frame = {"Id": rows["id"], **item_column(rows["item"]), "In your sheets": rows.own, "Collapsed coders": rows.coders}
+    return Table.of("differing", f"Where “{name}” and the collapsed coders differ", frame)
 
 
 def methods_table(rows: pd.DataFrame) -> Table:
     counts = rows[["kept", "blank", "differs"]].astype("Int64")
     columns = {"Method": rows.method.map(METHOD_TITLES), "Filled": counts.kept, "Left blank": counts.blank}
     frame = pd.DataFrame(columns | {"Differs from majority": counts.differs, "Why not": rows.note})
-    return Table("methods", "What each method would give", frame, "Counts are rows, before any decisions.")
+    return Table.of("methods", "What each method would give", frame, "Counts are rows, before any decisions.")
 
 
 def sheet_table(reference: Reference, most_rows: int) -> Table:
@@ -83,6 +83,6 @@ def sheet_table(reference: Reference, most_rows: int) -> Table:
         "n_agree": "Agreeing",
         "n_target": "Chose the target",
     }
-    rows = reference.to_frame().head(most_rows)
+    rows = without_unnamed_item(reference.to_frame().head(most_rows))
     frame = rows.rename(columns=lambda name: titles.get(name) or name[0].upper() + name[1:].replace("_", " ", 1))
-    return Table("reference", "The reference sheet", frame)
+    return Table.of("reference", "The reference sheet", frame)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from reliability_core.data.errors import InputError
+from reliability_core.data.labels import is_unnamed
 from reliability_core.data.ledger import WHY, Reason
 from reliability_core.data.reading import ColumnReading, Role, Rows, TableReading
 from reliability_core.data.wording import counted, shorten
-from reliability_core.project.corrections import coder_shown, role_shown
+from reliability_core.project.corrections.columns import coder_shown, role_shown
 from reliability_core.project.study import Study
 from reliability_core.sheets.formats.table import Table
 from reliability_core.sheets.options import LAYOUTS
@@ -91,5 +92,6 @@ def _meaning(study: Study, column: ColumnReading | None, reading: TableReading) 
         return "Filled down"
     if column.name == reading.text:
         return "The coded text"
-    parts = {"Coder": coder_shown(study, column), "Item": column.item, "Unit": column.unit}
+    item = None if is_unnamed(column.item or "") else column.item
+    parts = {"Coder": coder_shown(study, column), "Item": item, "Unit": column.unit}
     return "\n".join(f"{title}: {name}" for title, name in parts.items() if name)

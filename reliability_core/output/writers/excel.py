@@ -153,5 +153,5 @@ def report_workbook(paragraphs: Sequence[str], tables: Sequence[Table]) -> bytes
 def frame_workbook(name: str, frame: pd.DataFrame) -> bytes:
     buffer = io.BytesIO()
     with new_workbook(buffer) as workbook:
-        _table_sheet(workbook, name, Table(name, name, frame))
+        _table_sheet(workbook, name, Table.of(name, name, frame))
     return buffer.getvalue()

@@ -6,7 +6,7 @@ import textwrap
 import pandas as pd
 
 from reliability_core.data.wording import printable
-from reliability_core.output.document import Block, Code, Heading, Paragraph, Table, numbered
+from reliability_core.output.document import Block, Code, Heading, Paragraph, Table, printed_blocks
 
 SPECIAL = {
     **{mark: "\\" + mark for mark in "&%$#_{}"},
@@ -130,7 +130,7 @@ def _stand_ins(body: str) -> str:
 def latex(title: str, blocks: list[Block]) -> str:
     """The whole report, apart from its figures."""
     parts = [rf"{{\LARGE\bfseries {title}\par}}"]
-    for block, _ in numbered(blocks):  # LaTeX numbers the tables itself
+    for block, _ in printed_blocks(blocks):  # LaTeX numbers the tables itself
         if isinstance(block, Heading):
             parts.append(rf"\section*{{{block.text}}}")
         elif isinstance(block, Paragraph):

@@ -3,7 +3,7 @@
 import re
 
 from reliability_core.data.wording import printable
-from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table, numbered
+from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table, printed_blocks
 
 
 def _escaped(text: str) -> str:
@@ -24,7 +24,7 @@ def markdown_table(table: Table, number: str = "") -> str:
 
 def markdown(title: str, blocks: list[Block]) -> str:
     parts = [f"# {title}"]
-    for block, number in numbered([block for block in blocks if not isinstance(block, Figure)]):
+    for block, number in printed_blocks([block for block in blocks if not isinstance(block, Figure)]):
         if isinstance(block, Heading):
             parts.append(f"## {block.text}")
         elif isinstance(block, Paragraph):

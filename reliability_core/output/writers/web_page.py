@@ -9,7 +9,7 @@ from plotly.offline import get_plotlyjs
 
 from reliability_core.output.charts.interactive import CONFIG, MOST_TALL_ROWS, to_plotly
 from reliability_core.output.charts.specs import Chart, Heatmap
-from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, numbered
+from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, printed_blocks
 from reliability_core.output.writers.html_table import html_table
 
 POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data: blob:"
@@ -32,7 +32,7 @@ pre { font-size: 12px; white-space: pre-wrap; overflow-wrap: anywhere; backgroun
 
 
 def web_page(title: str, blocks: list[Block]) -> str:
-    printed = numbered(blocks)
+    printed = printed_blocks(blocks)
     parts = [f"<h1>{title}</h1>"] + [_block_html(block, number) for block, number in printed]
     draw = _drawing_script([block.chart for block, _ in printed if isinstance(block, Figure)])
     return (

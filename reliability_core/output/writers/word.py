@@ -12,7 +12,7 @@ from docx.shared import Inches, Pt, RGBColor
 
 from reliability_core.data.wording import printable
 from reliability_core.output.charts.images import to_image
-from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table, numbered
+from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table, printed_blocks
 
 TEXT_WIDTH, TEXT_HEIGHT = 6.5, 8.0  # inches
 CHARACTER_WIDTH, CELL_PADDING = 0.062, 0.17  # inches
@@ -25,7 +25,7 @@ HYPHEN_AS_MINUS = re.compile(r"(?<= )-(?=\d\.\d{3}\b)")  # Word would end a line
 def word_document(title: str, blocks: list[Block]) -> bytes:
     document = _blank_document(title)
     document.add_heading(title, 1)
-    for block, number in numbered(blocks):
+    for block, number in printed_blocks(blocks):
         if isinstance(block, Heading):
             document.add_heading(block.text, 2)
         elif isinstance(block, Paragraph):

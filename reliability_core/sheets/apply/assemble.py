@@ -1,13 +1,14 @@
 """Put the gathered runs together as ``Ratings``."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from reliability_core.data.errors import InputError
-from reliability_core.data.labels import NO_ITEM_NAME, name_key, near_misses
+from reliability_core.data.labels import NO_ITEM_NAME, UNNAMED_ITEM, is_unnamed, name_key, near_misses
 from reliability_core.data.ratings import Item, LogEntry, Ratings
 from reliability_core.data.reading import DRAW_COLUMN, TARGETED_DRAW, Reading, Role
 from reliability_core.data.wording import counted, quoted
@@ -45,6 +46,9 @@ def assemble(gathered: Gathered, reading: Reading) -> Ratings:
         LogEntry(table, f"Left out {counted(n, 'rating')} that a coder gave twice.") for table, n in n_repeated.items()
     ]
     log += _probability_log(reading) + _doubtful_coders(gathered) + _unmatched(gathered.units, items, len(sources))
+    first, *others = items.values()
+    if is_unnamed(first.name) and not others:
+        items = {UNNAMED_ITEM: replace(first, name=UNNAMED_ITEM)}
     context, text_column = _context(gathered)
     ratings = Ratings(
         gathered.units,

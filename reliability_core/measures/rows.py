@@ -1,0 +1,97 @@
+"""One metric on one item, or on a pool of items, as a row of results."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from reliability_core.data.arrays import count_distinct
+from reliability_core.data.wording import counted
+from reliability_core.measures.coefficients.bands import Bands
+from reliability_core.measures.coefficients.registry import METRICS, Panel, obstacle
+from reliability_core.measures.engine.intervals import Inference, Resampling
+
+COLUMNS = [
+    *["item", "metric", "estimate", "ci_lower", "ci_upper", "interpretation"],
+    *["n_units", "n_coders", "interval", "note"],
+]
+
+
+@dataclass(frozen=True)
+class MetricRow:
+    item: str
+    metric: str
+    estimate: float
+    ci_lower: float
+    ci_upper: float
+    n_units: int
+    n_coders: int
+    interval: str
+    why_undefined: str = ""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def bands(self) -> Bands:
+        return METRICS[self.metric].bands
+
+    @property
+    def is_defined(self) -> bool:
+        return not math.isnan(self.estimate)
+
+    @property
+    def reaches_minimum(self) -> bool:
+        return self.bands.is_usable(self.estimate)
+
+    @property
+    def interpretation(self) -> str:
+        return self.bands.interpret(self.estimate)
+
+    @property
+    def note(self) -> str:
+        return " ".join(self.notes)
+
+
+def rows_frame(rows: Iterable[MetricRow]) -> pd.DataFrame:
+    return pd.DataFrame([[getattr(row, name) for name in COLUMNS] for row in rows], columns=COLUMNS)
+
+
+def metric_row(name: str, metric: str, panels: Sequence[Panel], result: Inference, how: Resampling) -> MetricRow:
+    spec = METRICS[metric]
+    value, lower, upper = result[0]
+    n_units = panels[0].n_units
+    if len(panels) > 1:
+        n_units = count_distinct([panel.pairable.unit for panel in panels])
+
+    notes = []
+    reason = obstacle(metric, panels[0]) or ""
+    if reason:
+        notes.append(f"Does not apply: {reason}.")
+    elif spec.complete_units and n_units:
+        n_complete = len(panels[0].complete_patterns.units)
+        if n_complete < n_units:
+            notes.append(f"Uses the {counted(n_complete, 'unit')} that every coder rated, of {n_units:,}.")
+        n_units = n_complete
+    if math.isnan(value) and not reason:
+        reason = _why_undefined(panels, n_units, spec.complete_units)
+        notes.append(f"Undefined: {reason}.")
+    if result.undefined_draws:
+        notes.append(f"{result.undefined_draws:,} of {len(result.draws):,} draws were undefined and left out.")
+    if span := spec.bands.span(lower, upper):
+        notes.append(f"The interval spans {span}.")
+
+    n_coders = count_distinct([panel.item.coders for panel in panels]) or panels[0].n_coders
+    interval = how.interval if how.bootstrap else "none"
+    return MetricRow(name, metric, value, lower, upper, n_units, n_coders, interval, reason, tuple(notes))
+
+
+def _why_undefined(panels: Sequence[Panel], n_units: int, needs_complete_units: bool) -> str:
+    if needs_complete_units and n_units < 2:
+        return "fewer than two units were rated by every coder"
+    if not n_units:
+        return "no unit was rated by two coders"
+    used = {panel.scale.labels[code] for panel in panels for code in np.flatnonzero(panel.pairable.label_counts)[:2]}
+    if len(used) == 1:
+        return f"every rating is “{used.pop()}”, so chance alone predicts full agreement"
+    return "the ratings vary too little between units to tell them apart"

@@ -1,0 +1,41 @@
+"""The methods text on how the coders were collapsed."""
+
+from reliability_core.data.wording import counted, percent, quoted
+from reliability_core.output.text.citations import Citations
+from reliability_core.reference.collapse import Reference
+
+RULES = {
+    "majority": "the label that most coders chose",
+    "unanimous": "the label on which all coders of a unit agreed",
+    "median": "the coders' median label",
+}
+
+
+def reference_text(reference: Reference, cite: Citations) -> str:
+    row = "unit" if len(reference.items) == 1 else "unit-item pair"
+    sentences = [f"The reference coding took {_rule(reference, cite)}."]
+    if reference.n_decided:
+        sentences.append(
+            f"For {counted(reference.n_decided, row)} the team decided the label in discussion; reliability was "
+            "computed on the original ratings."
+        )
+    if reference.n_blank:
+        why = "got no label because of a tie"
+        if reference.method == "unanimous":
+            why = "lacked unanimity and got no label, so the remaining ones are easier"
+        share = percent(reference.n_blank / reference.n_rows)
+        sentences.append(f"Of {counted(reference.n_rows, row)}, {reference.n_blank:,} ({share}) {why}.")
+    elif reference.method != "soft":
+        sentences.append(f"No {row} was left without a label.")
+    if reference.n_single:
+        sentences.append(f"For {counted(reference.n_single, row)} it rests on one coder.")
+    return " ".join(sentences)
+
+
+def _rule(reference: Reference, cite: Citations) -> str:
+    if reference.method == "dawid_skene":
+        return f"the most probable label under a model of each coder's errors ({cite('dawid1979')})"
+    if reference.method == "soft":
+        targets = dict.fromkeys(item.target for item in reference.items.values())
+        return f"the smoothed share of coders, (k + 1) / (n + 2), who chose {quoted(targets, last='or')}"
+    return RULES[reference.method]

@@ -1,0 +1,213 @@
+"""Every result of a project, with the defaults that Python, the command and the pages share."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from reliability_core.data.caching import Cache
+from reliability_core.data.errors import InputError
+from reliability_core.data.ratings import Ratings
+from reliability_core.measures.checks import require_overlap
+from reliability_core.measures.coefficients.weights import weight_name
+from reliability_core.measures.engine.intervals import Resampling
+from reliability_core.measures.result import Agreement, measure
+from reliability_core.meeting.decisions import apply_decisions
+from reliability_core.project.aliases import Aliases, aliases_for, under_aliases
+from reliability_core.project.state import ProjectState
+from reliability_core.project.study import Study
+from reliability_core.reference.collapse import Reference, collapse
+from reliability_core.validation.result import Scoring, Validation
+from reliability_core.validation.validate import require_apart, validate
+
+Names = tuple[str, ...]
+
+
+class Analysis:
+    """Results are kept by what they were computed from, so a change of one choice computes only what depends on it.
+
+    ``cached(function, *arguments)`` does the same for any other function of them.
+    """
+
+    def __init__(self, project: ProjectState, cache: Cache | None = None) -> None:
+        self.project = project
+        self.study = project.study
+        self.settings = project.settings
+        self._cache = cache or Cache()
+        self.cached = self._cache.call
+
+    def of(self, project: ProjectState) -> "Analysis":
+        """The analysis of a changed project, with the results that still hold."""
+        return Analysis(project, self._cache if project.study is self.study else None)
+
+    def with_settings(self, **changes: Any) -> "Analysis":
+        return self.of(self.project.with_settings(**changes))
+
+    # Who is who
+
+    @cached_property
+    def models(self) -> Names:
+        return self.study.ratings.models if self.settings.models is None else self._as_read(self.settings.models)
+
+    @property
+    def usual_coders(self) -> Names:
+        """The team without the chosen models, if that leaves two."""
+        team = self.study.ratings.team
+        others = tuple(coder for coder in team if coder not in self.models)
+        return others if len(others) > 1 else team
+
+    @cached_property
+    def coders(self) -> Names:
+        return self.usual_coders if self.settings.coders is None else self._as_read(self.settings.coders)
+
+    @cached_property
+    def humans(self) -> Names:
+        """The chosen coders whom the models are compared with."""
+        others = {*self.models, *self.study.ratings.models, *self.study.ratings.references}
+        return tuple(coder for coder in self.coders if coder not in others)
+
+    def _as_read(self, coders: Iterable[str]) -> Names:
+        ratings = self.study.ratings
+        return tuple(ratings.coders[code] for code in ratings.coder_codes(coders))
+
+    @cached_property
+    def aliases(self) -> Aliases:
+        if not self.settings.hide_names:
+            return {}
+        earlier = self.project.earlier
+        others = earlier.ratings.humans if earlier and not earlier.refusal else ()
+        return aliases_for(self.study.ratings.humans, others)
+
+    def shown(self, coder: str) -> str:
+        return self.aliases.get(coder, coder)
+
+    def in_shown_order(self, coders: Iterable[str]) -> list[str]:
+        """The order of the columns would give hidden names away."""
+        return sorted(coders, key=self.shown) if self.settings.hide_names else list(coders)
+
+    # The ratings, under the names that are shown
+
+    @cached_property
+    def ratings(self) -> Ratings:
+        """Of the chosen coders and items."""
+        return self._selection(self.study, self.coders, self.settings.items)
+
+    @cached_property
+    def everything(self) -> Ratings:
+        return self._selection(self.study, self.study.ratings.coders, None)
+
+    def _selection(self, study: Study, coders: Names, items: Names | None) -> Ratings:
+        return self.cached(_select, study.ratings, self.in_shown_order(coders), items, self.aliases)
+
+    def require_comparable(self) -> None:
+        """Refuse sheets on which no choice of coders would give a figure."""
+        require_overlap(self.everything)
+        team = self._selection(self.study, self.study.ratings.team, None)
+        for item in team.items.values():
+            if item.scale.level != "nominal":
+                item.rescaled().scale.require_order(item.name)
+
+    # Agreement
+
+    def agreement(self) -> Agreement:
+        return self._measure(self.ratings, self.settings.group)
+
+    def earlier_agreement(self) -> Agreement:
+        """Among the earlier round's team, without those whom the user left out of the later one."""
+        earlier = self.project.earlier
+        if earlier is None:
+            raise InputError("This project has no earlier round. Add its sheets on the Meeting page.")
+        team = earlier.ratings.team
+        left_out = set(self.study.ratings.coders) - set(self.coders)
+        coders = tuple(coder for coder in team if coder not in left_out)
+        group = self.settings.group if self.settings.group in earlier.ratings.context else None
+        return self._measure(self._selection(earlier, coders if len(coders) > 1 else team, None), group)
+
+    def _measure(self, ratings: Ratings, group: str | None) -> Agreement:
+        plain = self.cached(measure, ratings, self.settings.weight)
+        return self.cached(Agreement.resampled, plain, self._resampling, group)
+
+    @property
+    def _resampling(self) -> Resampling:
+        settings = self.settings
+        return self.cached(Resampling, settings.interval, settings.conf_level, settings.bootstrap, settings.seed)
+
+    @property
+    def metric(self) -> str:
+        """The coefficient to report: the one chosen where it applies, or else the one recommended."""
+        result, chosen = self.agreement(), self.settings.metric
+        return chosen if chosen and chosen in result.available_metrics else result.recommendation.metric
+
+    # The reference
+
+    @property
+    def method(self) -> str:
+        """The collapse method chosen, or else the majority; for measurements, which seldom repeat, the median."""
+        scales = [item.scale for item in self.ratings.items.values()]
+        is_measured = any(scale.is_continuous for scale in scales) and all(scale.is_ordered for scale in scales)
+        return self.settings.method or ("median" if is_measured else "majority")
+
+    def votes(self, coders: Names | None = None) -> Reference:
+        """These coders, or the chosen ones, collapsed."""
+        ratings = self._selection(self.study, coders or self.coders, self.settings.items)
+        return self.cached(collapse, ratings, self.method, self.settings.target)
+
+    def reference(self, coders: Names | None = None) -> Reference:
+        """The votes, with the team's decisions in their place."""
+        if not self.project.decisions:
+            return self.votes(coders)
+        return self.cached(_with_decisions, self.votes(coders), self.project)
+
+    # Models
+
+    @property
+    def can_validate(self) -> bool:
+        return bool(self.models and (self.humans or self.settings.reference or self.study.ratings.references))
+
+    @property
+    def collapses_humans(self) -> bool:
+        """Whether models are scored against the collapsed humans, not against one coder."""
+        return self._collapses(self.humans)
+
+    def _collapses(self, humans: Names) -> bool:
+        if self.settings.reference is not None or not humans:
+            return False
+        return len(humans) > 1 or bool(self.project.decisions) or self.method == "soft"
+
+    def validation(self, humans: Sequence[str] | None = None) -> Validation:
+        """Whoever ``humans`` names counts as one, even under a model's name."""
+        if self.study.ratings.anonymous:
+            raise InputError("The sheet does not say who gave which rating, so there is no model to score.")
+        if not self.models:
+            raise InputError("No model is chosen. Name the coder to score.", see=["model"])
+        team = self.humans if humans is None else self._as_read(humans)
+        require_apart(self.models, team)
+        settings = self.settings
+        weight = "linear" if weight_name(settings.weight) == "linear" else "squared"
+        return self.cached(
+            validate,
+            self._selection(self.study, self.study.ratings.coders, settings.items),
+            [self.shown(model) for model in self.models],
+            [self.shown(human) for human in self.in_shown_order(team)],
+            self.reference(team) if self._collapses(team) else self.shown(self._reference_coder(team)),
+            Scoring(settings.margin, weight, settings.blanks_wrong),
+            self._resampling,
+            settings.group,
+        )
+
+    def _reference_coder(self, humans: Names) -> str:
+        if self.settings.reference is not None:
+            return self._as_read([self.settings.reference])[0]
+        ratings = self.study.ratings
+        for coder in (*humans, *ratings.references):
+            if coder not in self.models:
+                return coder
+        message = f"{self.everything.origin} has no human coder to compare with. Add one, or name them."
+        raise InputError(message, see=["humans"])
+
+
+def _select(ratings: Ratings, coders: Sequence[str], items: Names | None, aliases: Aliases) -> Ratings:
+    return under_aliases(ratings.select(coders, items), aliases)
+
+
+def _with_decisions(votes: Reference, project: ProjectState) -> Reference:
+    return apply_decisions(votes, project.review)
