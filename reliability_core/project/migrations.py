@@ -7,6 +7,7 @@ from reliability_core.data.labels import name_key
 from reliability_core.data.reading import Role
 from reliability_core.project.state import ProjectState
 from reliability_core.project.study import Study
+from reliability_core.sheets.options import combined
 
 BY_ITEM = ("levels", "level", "labels", "merge")
 
@@ -28,11 +29,12 @@ def with_item_name_kept(project: ProjectState) -> ProjectState:
     settled = study if study.reading or not study.refusal else _without_item_options(study)
     if settled.refusal or len(settled.ratings.items) > 1:
         return project
-    headers = {name_key(header) for table in settled.ratings.reading.tables for header in table.named(Role.RATING)}
+    headers = {header for table in settled.ratings.reading.tables for header in table.named(Role.RATING)}
     is_per_coder = all(table.layout == "sheets" for table in settled.ratings.reading.tables if table.rating_columns)
-    if not is_per_coder or len(headers) == 1 or name_key(name) not in headers:
+    if not is_per_coder or len(headers) == 1 or name_key(name) not in map(name_key, headers):
         return project
-    return replace(project, study=Study(study.source, {**study.options, "item": name}, study.reading))
+    options = combined({"item_of": dict.fromkeys(headers, name)}, study.options)
+    return replace(project, study=Study(study.source, options, study.reading))
 
 
 def _items_in_options(study: Study) -> set[str]:
