@@ -10,7 +10,7 @@ import pytest
 import xlwt
 
 import reliability_core as rc
-from tests.studies import cells, long
+from tests.studies import cells, long, wide
 
 LABELS = [("low", "mid", "high"), ("1", "2", "3", "4"), ("ação", "não sei", "é, talvez"), ("None", "A", "B")]
 
@@ -178,3 +178,12 @@ def test_label_studio_exports(write):
     for path in (write("export.json", json.dumps(tasks)), write("export.csv", flat.to_csv(index=False))):
         result = rc.agreement(path)
         assert (list(result.panels), result.point("cohen_kappa")) == (["sentiment"], pytest.approx(expected))
+
+
+@pytest.mark.parametrize("labels", [("y", "n"), ("none", "some", "all")])
+@pytest.mark.parametrize("totals", [None, "Total"])
+def test_a_cross_tables_label_is_no_total_unless_it_adds_up(write, labels, totals):
+    sheet = wide(coders=("ana", "luis"), labels=labels)
+    counts = pd.crosstab(sheet.ana, sheet.luis, margins=bool(totals), margins_name="Total")
+    crossed = rc.agreement(write("cross.csv", counts.to_csv()), layout="crosstab")
+    assert crossed.point("cohen_kappa") == pytest.approx(rc.agreement(sheet.ana, sheet.luis).point("cohen_kappa"))

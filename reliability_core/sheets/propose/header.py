@@ -19,6 +19,7 @@ from reliability_core.sheets.options import ReadOptions, for_tables
 from reliability_core.sheets.profile import FEW_ROWS
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.odd_rows import first_data_row, last_data_row, require_one_table
+from reliability_core.sheets.propose.totals import is_total
 from reliability_core.sheets.sheet import Sheet, has_repeats
 
 ROWS_SEARCHED = 60
@@ -58,8 +59,7 @@ def _first_and_last(
     first = options.first_row or _below_titles_and_header(table, header, filled)
     if header and not options.last_row and _heads_cross_table(table, header[-1], _row(table, header[-1]), filled):
         last = int(filled[-1])
-        ends_in_totals = next(filter(None, _row(table, last))) in vocabulary.TOTAL
-        return first, last - 1 if ends_in_totals else last
+        return first, last - 1 if _ends_in_totals(table, filled[filled >= first]) else last
     if header and not options.first_row:
         first = first_data_row(table, filled[filled >= first], may_ask) or first
     return first, options.last_row or last_data_row(table, filled[filled >= first], may_ask)
@@ -125,15 +125,25 @@ def _with_second_row(rows: list[Row], filled: Array, at: int) -> tuple[int, ...]
     return (int(filled[at]),)
 
 
+def _ends_in_totals(table: Table, rows: Array) -> bool:
+    *others, last = table.rows(rows - 1)
+    left = next(place for place, cell in enumerate(last) if cell)
+    return is_total(last[left], last[left + 1 :], [row[left + 1 :] for row in others])
+
+
+def _is_surely_a_total(name: str) -> bool:
+    return name in vocabulary.TOTAL and name not in vocabulary.LABEL_OR_TOTAL
+
+
 def _is_cross_table(header: Row, columns: Sequence[Column], body: Array) -> bool:
     """The names across are the names down, and the rest are counts."""
     if not 2 <= len(body) <= 2 * len(columns):
         return False
     left = next((place for place, column in enumerate(columns) if column.cells(body[:1])[0]), 0)
     labels = columns[left].cells(body)
-    is_label = np.array([bool(label) and label not in vocabulary.TOTAL for label in labels])
+    is_label = np.array([bool(label) and not _is_surely_a_total(label) for label in labels])
     down = list(map(label_key, compress(labels, is_label)))
-    across = {label_key(name) for name in set(header[left + 1 :]) if name and name not in vocabulary.TOTAL}
+    across = {label_key(name) for name in set(header[left + 1 :]) if name and not _is_surely_a_total(name)}
     fewest_shared = max(2, SHARED_LABELS * max(len(down), len(across)))
     if len(set(down)) < len(down) or len(across.intersection(down)) < fewest_shared:
         return False

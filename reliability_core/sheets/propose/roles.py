@@ -10,6 +10,7 @@ from reliability_core.sheets.options import by_name
 from reliability_core.sheets.profile import share_a_scale
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.pool import PooledSheet, SheetPool
+from reliability_core.sheets.propose.totals import is_total
 from reliability_core.sheets.sheet import Sheet
 
 MOST_COMPARED = 50
@@ -138,7 +139,15 @@ def _cross_table(member: PooledSheet) -> list[ColumnReading]:
     titles = [sheet.headers[corner], *filter(None, above[sheet.places[corner] + 1 :])]
     down, across = titles if len(set(filter(None, titles))) == len(titles) == 2 else ("rows", "columns")
     item = member.options.item
-    counts = [ColumnReading(name) if name in vocabulary.TOTAL else rating(name, across, item) for name in labels]
+    if not any(sheet.headers.values()):
+        raise InputError(
+            f"“{sheet.name}” is no cross table: that needs its labels above the columns and before the rows."
+        )
+    cells = {name: sheet.columns[name].cells() for name in labels}
+    counts = []
+    for name in labels:
+        others = [own for other, own in cells.items() if other != name] if name in vocabulary.TOTAL else []
+        counts.append(ColumnReading(name) if is_total(name, cells[name], others) else rating(name, across, item))
     return [ColumnReading(corner, Role.LABEL, coder=down), *counts]
 
 

@@ -49,6 +49,7 @@ _LABEL = (
 )
 _MODEL = (
     r"llms?|\w*gpt|modelo?|gemini|llama|mistral|mixtral|qwen|deepseek|openai|grok|predicted|predictions?|classifier"
+    r"|prompt (?:[a-z]|(?:v )?\d+)|(?:zero|one|few) ?shot"
 )
 _MAYBE_MODEL = r"claude|gemma|bert|roberta|opus|sonnet|haiku|phi|ai"
 _SETTLED = (
@@ -105,6 +106,7 @@ SUMMARY = Names(
 )
 STATISTIC = Names(f"{_ADDS_UP}|m|mdn|median|sd|se|std|min|minimum|max|maximum|range|count|kappa|alpha")
 TOTAL = Names("(?:grand |column |row )?(?:totals?|totais|totaal|gesamt|sum|soma|suma|summe|all|n)")
+LABEL_OR_TOTAL = Names("all|n")
 ADDS_UP = Names(_ADDS_UP, True)
 CHECK = Names("(?:is )?(?:correct|agrees?|agreement|match|matches|same)(?: (?:gold|human|with .+))?")
 LABEL_WORD = Names(_LABEL, True)
