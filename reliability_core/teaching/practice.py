@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from reliability_core.data.arrays import Array
 from reliability_core.data.attach import attach
 from reliability_core.data.labels import UNNAMED_ITEM
-from reliability_core.data.wording import counted, decimal, sentence_case
+from reliability_core.data.wording import counted, decimal, percent, sentence_case
 from reliability_core.measures.coefficients.bands import LANDIS_KOCH
 from reliability_core.measures.coefficients.registry import METRICS
 from reliability_core.measures.engine.intervals import INTERVALS, Resampling
@@ -23,7 +24,7 @@ WRONG_ORDERS = {
     "two swapped": ("very low", "medium", "low", "high", "very high"),
     "reversed": GRADES[::-1],
 }
-UNITS = 300
+UNITS, FLATTERS_FROM = 300, 0.02
 
 
 def hundred_studies(interval: str, n_units: int, kappa: float, yes_percent: int) -> Lesson:
@@ -90,15 +91,33 @@ def collapsing(n_coders: int, hard_percent: int) -> Lesson:
         for name, each in results.items()
     ]
     majority, unanimous = results["majority"], results["unanimous"]
+    against_majority, against_unanimous = majority.point("cohen_kappa"), unanimous.point("cohen_kappa")
     takeaway = (
         f"Of {UNITS} units, majority keeps {majority.n_units}, unanimous keeps {unanimous.n_units}, and soft keeps all "
-        f"as shares. The same model scores {decimal(majority.point('cohen_kappa'))} against the majority and "
-        f"{decimal(unanimous.point('cohen_kappa'))} against the unanimous reference, which drops the hard units."
+        f"as shares. The same model scores {decimal(against_majority)} against the majority and "
+        f"{decimal(against_unanimous)} against the unanimous reference."
     )
-    if n_coders == 2:
-        takeaway += " With two coders, so does the majority."
+    is_kept = np.ptp(table[:, 1:], axis=1) == 0
+    takeaway += " " + _what_unanimity_did(is_hard[:, 0], is_kept, n_coders, against_unanimous - against_majority)
     chart = Intervals("One model, three references", "The model's kappa", pd.DataFrame(rows), LANDIS_KOCH)
     return Lesson(chart, takeaway, ratings)
+
+
+def _what_unanimity_did(is_hard: Array, is_kept: Array, n_coders: int, gain: float) -> str:
+    if n_coders == 2:
+        return "With two coders the two are the same reference: both drop every unit on which the coders differ."
+    if is_hard.all() or not is_hard.any():
+        kind = "hard" if is_hard.all() else "easy"
+        return f"Every unit is {kind} here, so unanimity cannot pick out easier ones. It only keeps surer labels."
+    shares = (
+        f"Hard units are {percent(is_hard.mean())} of all, and {percent(is_hard[is_kept].mean())} of those that it "
+        "keeps"
+    )
+    return (
+        f"{shares}, which flatters the model."
+        if gain > FLATTERS_FROM
+        else f"{shares}; here that does not raise the score much."
+    )
 
 
 def which_coefficient(n_coders: int, level: str, has_gaps: bool, is_lopsided: bool) -> Lesson:
@@ -111,7 +130,11 @@ def which_coefficient(n_coders: int, level: str, has_gaps: bool, is_lopsided: bo
         table = (nominal_table if level == "nominal" else ordinal_table)(UNITS, n_coders, shares, 0.7, rng)
     result = Agreement(ratings_of_table(with_gaps(table, 0.25 if has_gaps else 0, rng), labels, level))
     metric, reason = result.recommendation
-    others = ["icc_2_1"] if level == "interval" else ["percent_agreement", "fleiss_kappa", "krippendorff", "gwet_ac"]
+    others = (
+        ["icc_2_1", "krippendorff"]
+        if level == "interval"
+        else ["percent_agreement", "fleiss_kappa", "krippendorff", "gwet_ac"]
+    )
     rows = [interval_row(sentence_case(METRICS[name].title), result, name) for name in dict.fromkeys([metric, *others])]
     takeaway = (
         f"Use {result.title(metric)}: {reason}. On simulated data like yours it is {decimal(result.point(metric))}."
