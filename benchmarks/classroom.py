@@ -10,7 +10,7 @@ from playwright.async_api import Page, async_playwright, expect
 import reliability_core as rc
 from benchmarks import studies
 from benchmarks.timing import duration
-from reliability_core.output.views.agreement import verdict
+from reliability_core.output.views.headline import verdict
 from tests.browser.driving import CHROMIUM, QUIET, Server
 
 N_BROWSERS, PATIENCE = 30, 600_000

@@ -1,4 +1,7 @@
-"""How often do 95% intervals hold the true value? Run: python -m benchmarks.coverage [--studies N] [--family NAME]"""
+"""How often do 95% intervals hold the true value? The first grid, on which the default interval is tuned.
+
+Run: python -m benchmarks.coverage [--studies N] [--family NAME]
+"""
 
 import argparse
 import itertools
@@ -71,6 +74,8 @@ def cells() -> Iterator[Cell]:
         yield Cell("other coefficients", "cohen_kappa", "ordinal", n, 2, agreement)
         for figure in ("icc_2_1", "icc_3_k", "kendall_w"):
             yield Cell("other coefficients", figure, "continuous", n, 3, agreement)
+        for coders in (2, 4):
+            yield Cell("heavy tails", "krippendorff", "lognormal", n, coders, agreement)
         for coders, missing in itertools.product((2, 4), (0.0, 0.3)):
             yield Cell("grouped units", "krippendorff", "80/20", n, coders, agreement, missing)
             yield Cell("20 rare themes", "krippendorff", "95/5", n, coders, agreement, missing)
@@ -81,8 +86,9 @@ def cells() -> Iterator[Cell]:
 
 
 def simulate_item(cell: Cell, n: int, rng: np.random.Generator, name: str = "item") -> Item:
-    if cell.data == "continuous":
-        scores, table = np.unique(score_table(n, cell.coders, cell.agreement, rng), return_inverse=True)
+    if cell.data in ("continuous", "lognormal"):
+        normal = score_table(n, cell.coders, cell.agreement, rng)
+        scores, table = np.unique(np.exp(normal) if cell.data == "lognormal" else normal, return_inverse=True)
         scale = Scale(("",) * len(scores), scores, "interval", len(scores))
     else:
         shares = SHARES[cell.data]
@@ -123,6 +129,8 @@ def simulate_study(cell: Cell, n: int, rng: np.random.Generator, draws: int = 10
 def true_value(cell: Cell) -> float:
     if cell.family == "corrected prevalence":
         return SHARES[cell.data][1]
+    if cell.data == "lognormal":
+        return float(np.expm1(cell.agreement) / np.expm1(1))
     if cell.family in ("nominal", "continuous", "20 rare themes"):
         return cell.agreement
     return simulate_study(cell, POPULATION, np.random.default_rng(0), draws=0)("bayes")[0]

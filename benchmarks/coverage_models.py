@@ -11,7 +11,7 @@ from reliability_core.planning.simulate import nominal_table, ratings_of_table
 from reliability_core.validation.alignment import line_up
 from reliability_core.validation.gap import find_triples, infer_gap
 from reliability_core.validation.prevalence import corrected_share
-from reliability_core.validation.scores import infer_label_rates, infer_mean_rates, labels_in_use
+from reliability_core.validation.scores import averaged_labels, infer_label_rates, infer_mean_rates
 
 CORPUS_PER_CHECKED_UNIT = 10
 MODEL_SLIPS = 0.2
@@ -42,8 +42,7 @@ def simulate_model_study(
     def interval(method: str) -> tuple[float, float, float]:
         resampling = Resampling(method, 0.95, draws, seed)
         if triples:
-            result = infer_gap([triples], resampling)
-            return result[0] if result else (np.nan,) * 3
+            return infer_gap([triples], resampling).gap
         if figure == "prevalence":
             human = np.where(np.arange(n_units) < n, table[:, 0] == last, np.nan)
             return corrected_share(np.arange(n_units), human, (table[:, 3] == last) * 1.0, resampling)[0]
@@ -52,7 +51,9 @@ def simulate_model_study(
         # A macro mean is over the labels in the sample, so its true value is the mean over those labels.
         true_f1 = _true_f1(shares, agreement)
         return tuple(
-            np.add(infer_mean_rates([answers], resampling)[2], true_f1.mean() - true_f1[labels_in_use(answers)].mean())
+            np.add(
+                infer_mean_rates([answers], resampling)[2], true_f1.mean() - true_f1[averaged_labels(answers)].mean()
+            )
         )
 
     return interval

@@ -50,3 +50,11 @@ def by_first_choices(source, most=3, **options):
 def estimate(result, metric, item=None):
     rows = result.metrics[result.metrics.metric == metric]
     return (rows if item is None else rows[rows["item"] == item]).estimate.item()
+
+
+def measurements(n=60, coders=("ana", "luis", "bea"), error=3.0, seed=0):
+    rng = np.random.default_rng(seed)
+    sizes = 50 + 10 * rng.standard_normal((n, 1)) + error * rng.standard_normal((n, len(coders)))
+    frame = pd.DataFrame(sizes.round(2), columns=list(coders))
+    frame.insert(0, "id", [f"u{number:03}" for number in range(n)])
+    return frame

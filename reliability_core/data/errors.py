@@ -48,11 +48,19 @@ class Question(InputError):
         self.columns = tuple(columns)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Question, (self.text, self.choices, self.table, self.columns)
+        return type(self), (self.text, self.choices, self.table, self.columns)
 
     def __str__(self) -> str:
         lines = [f"  {choice.caption}\n    {dict(choice.options)}" for choice in self.choices]
         return "\n".join([f"{self.text} Answer with the options of one choice:", *lines])
+
+
+class LevelQuestion(Question):
+    """What some numbers stand for. Its choices' options add to a reading that is otherwise settled."""
+
+
+class HumansQuestion(Question):
+    """Who the humans are, beside a model. Its choices' options name them in ``humans``."""
 
 
 class ReadingWarning(UserWarning):

@@ -10,11 +10,13 @@ import pandas as pd
 
 from reliability_core.data.arrays import Array, is_used, ratio
 from reliability_core.data.errors import InputError, require_choice
-from reliability_core.data.labels import is_unnamed, name_key
+from reliability_core.data.labels import is_unnamed, name_key, numbers
 from reliability_core.data.ledger import Ledger
-from reliability_core.data.reading import Reading
-from reliability_core.data.scale import Scale, build_scale
+from reliability_core.data.reading import Reading, Role
+from reliability_core.data.scale import MOST_POINTS, Numbers, Scale, build_scale, level_for_order
 from reliability_core.data.wording import counted, quoted
+
+NEARLY_ALL = 0.8  # of the ratings: a model may refuse that often
 
 
 class LogEntry(NamedTuple):
@@ -71,6 +73,21 @@ class Item:
     def label_counts(self) -> Array:
         return np.bincount(self.label, minlength=len(self.scale))
 
+    @cached_property
+    def numbers_in_use(self) -> Array:
+        """The codes of the labels that are numbers, and that some coder gave."""
+        return np.flatnonzero(np.isfinite(numbers(self.scale.labels)) & (self.label_counts > 0))
+
+    @cached_property
+    def unsettled_numbers(self) -> Numbers | None:
+        """Two values give the same figures at every level. A stray word does not make the rest categories."""
+        if self.scale.is_level_stated or len(self.scale) < 3 or len(self.numbers_in_use) < 3:
+            return None
+        if self.label_counts[self.numbers_in_use].sum() < NEARLY_ALL * len(self.label):
+            return None
+        has_decimals = (numbers(self.scale.labels)[self.numbers_in_use] % 1).any()
+        return Numbers.MANY if has_decimals or len(self.numbers_in_use) > MOST_POINTS else Numbers.FEW
+
     def codes_as_read(self, coders: Array) -> Array:
         return coders if self.read_codes is None else self.read_codes.take(coders, mode="clip")
 
@@ -111,14 +128,20 @@ class Item:
     def rescaled(self, level: str | None = None, labels: Sequence[object] | None = None) -> "Item":
         """On a scale of the labels in use (and those declared), at ``level`` and in the order of ``labels``."""
         used = self.label_counts > 0
-        if level in (None, self.scale.level) and labels is None and used[self.scale.n_declared :].all():
+        is_stated = self.scale.is_level_stated or level is not None or labels is not None
+        if level is None:
+            level = self.scale.level if self.scale.is_level_stated else level_for_order(labels or ())
+        is_same = (level, is_stated) == (self.scale.level, self.scale.is_level_stated) and labels is None
+        if is_same and used[self.scale.n_declared :].all():
             return self
         observed = [label for label, in_use in zip(self.scale.labels, used, strict=True) if in_use]
-        declared = self.scale.declared if labels is None else labels
-        scale, codes = build_scale(self.name, observed, level or self.scale.level, declared)
+        scale, codes = build_scale(self.name, observed, level, self.scale.declared if labels is None else labels)
+        scale = replace(scale, definitions=self.scale.definitions, is_level_stated=is_stated)
+        if self.scale.is_logarithmic:
+            scale = replace(scale, scores=np.log(scale.scores), is_logarithmic=True)
         recode = np.zeros(len(used), np.int32)
         recode[used] = codes
-        return replace(self, scale=replace(scale, definitions=self.scale.definitions), label=recode[self.label])
+        return replace(self, scale=scale, label=recode[self.label])
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,6 +240,12 @@ class Ratings:
         return [
             name for name, (n_values, n_units) in counts.items() if 1 < n_values < n_units and name != self.text_column
         ]
+
+    @cached_property
+    def nesting_column(self) -> str | None:
+        """The first of several id columns, such as the interview of each segment, if its values recur."""
+        ids = next((table.named(Role.ID) for table in self.reading.tables if table.rating_columns), [])
+        return ids[0] if len(ids) > 1 and ids[0] in self.grouping_columns else None
 
     def texts(self, units: Array) -> Array:
         if self.text_column is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 
 import numpy as np
 import pyarrow.compute as pc
@@ -22,6 +23,14 @@ from reliability_core.data.wording import quoted, sentence_case
 
 LEVELS = ("nominal", "ordinal", "interval", "ratio")
 CONTINUOUS_FROM = 30  # more distinct scores than this are plotted as points, not tabulated
+MOST_POINTS = 12  # more whole numbers than this are hardly codes or a rating scale
+
+
+class Numbers(Enum):
+    """Labels that are numbers, on an item whose level nobody has stated."""
+
+    FEW = "3 to 12 whole numbers"
+    MANY = "decimals, or more than 12 values"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +42,8 @@ class Scale:
     level: str = "nominal"
     n_declared: int = 0  # the leading labels that a codebook or the user listed
     definitions: dict[str, str] = field(default_factory=dict)
+    is_level_stated: bool = True  # otherwise it is nominal for want of a better word
+    is_logarithmic: bool = False  # the scores are the logarithms of the labels
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -44,6 +55,10 @@ class Scale:
     @property
     def is_ordered(self) -> bool:
         return not np.isnan(self.scores).any()
+
+    @property
+    def is_measured(self) -> bool:
+        return self.level in ("interval", "ratio")
 
     @property
     def is_continuous(self) -> bool:
@@ -70,6 +85,11 @@ class Scale:
                 "labels from lowest to highest, or declare these as missing.",
                 see=["labels", "missing"],
             )
+
+
+def level_for_order(labels: Sequence[object]) -> str:
+    """Listing labels from lowest to highest makes an item ordinal. With two, the order changes no figure."""
+    return "ordinal" if len(labels) > 2 else "nominal"
 
 
 def build_scale(
@@ -136,5 +156,10 @@ def _declared_scale(item: str, observed: Sequence[str], level: str, declared: li
             code = len(labels)
             labels.append(label)
         codes.append(code)
-    scores = np.append(scores, np.full(len(labels) - len(declared), np.nan))
+    unlisted = np.full(len(labels) - len(declared), np.nan)
+    if level in ("interval", "ratio") and np.array_equal(scores, numbers(declared)):
+        # A measurement between two listed ones, such as the coders' mean, has its place.
+        values = numbers(labels[len(declared) :])
+        unlisted = np.where((scores.min() <= values) & (values <= scores.max()), values, np.nan)
+    scores = np.append(scores, unlisted)
     return Scale(tuple(labels), scores, level, len(declared)), np.array(codes, np.int32)

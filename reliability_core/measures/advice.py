@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from reliability_core.data.wording import decimal, percent
 from reliability_core.measures.coefficients.registry import Panel, obstacle
 from reliability_core.measures.coefficients.weights import weight_name
@@ -20,7 +22,7 @@ def recommend(n_coders: int, level: str, has_gaps: bool = False, weighted: bool 
     if n_coders == 2 and weighted:
         return Recommendation("cohen_kappa", "two coders, with weights that give partial credit for near misses")
     if level in ("interval", "ratio"):
-        reason = "the scores are measurements, and alpha weighs each difference by its size"
+        reason = "the scores are measurements, and alpha, unlike ICC, uses the units that some coders skipped"
     elif level == "ordinal":
         reason = "the labels are ordered, and ordinal alpha counts a near miss as less than a far one"
     elif n_coders == 2:
@@ -32,6 +34,13 @@ def recommend(n_coders: int, level: str, has_gaps: bool = False, weighted: bool 
     return Recommendation("krippendorff", reason)
 
 
+def _suits_icc(panel: Panel) -> bool:
+    """It uses only the units that every coder rated, so those must be most of them."""
+    n_complete = int(np.count_nonzero(panel.item.ratings_per_unit == panel.n_coders))
+    is_enough = n_complete > 1 and 2 * n_complete >= panel.n_units
+    return panel.scale.is_measured and panel.scale.is_ordered and panel.n_coders > 1 and is_enough
+
+
 def recommend_for(panels: Sequence[Panel]) -> Recommendation:
     if panels[0].anonymous:
         reason = "the sheet does not say who gave which rating, and alpha does not need to know"
@@ -39,6 +48,10 @@ def recommend_for(panels: Sequence[Panel]) -> Recommendation:
     levels = {panel.scale.level for panel in panels}
     if len(levels) > 1:
         return Recommendation("krippendorff", "the items have different levels, and alpha has a form for each")
+    if weight_name(panels[0].weight) == "unweighted" and all(map(_suits_icc, panels)):
+        return Recommendation(
+            "icc_2_1", "the scores are measurements, and it counts a coder who scores higher throughout as disagreeing"
+        )
     n_coders = max(panel.n_coders for panel in panels)
     has_gaps = any(len(panel.item.label) < panel.n_coders * panel.n_units for panel in panels)
     return recommend(n_coders, levels.pop(), has_gaps, weight_name(panels[0].weight) != "unweighted")

@@ -36,7 +36,7 @@ def difference(
     first, second
         Results of ``agreement``. Units are matched by id, and the interval is of ``first``'s kind.
     metric
-        The default is the one that is recommended for both, or else alpha.
+        The default is the one that is recommended for both, or else alpha, as it is for measurements.
     second_metric
         Another coefficient for ``second``.
     shared_only
@@ -56,8 +56,9 @@ def difference(
     [0.25]
     """
     if metric is None:
-        is_same = first.recommendation.metric == second.recommendation.metric
-        metric = first.recommendation.metric if is_same else "krippendorff"
+        metric = first.recommendation.metric
+        if metric != second.recommendation.metric or METRICS[metric].icc_form:
+            metric = "krippendorff"
     metrics = (metric, second_metric or metric)
     for name in metrics:
         require_choice("metric", name, METRICS)

@@ -7,16 +7,23 @@ import pandas as pd
 
 from reliability_core.data.arrays import Array, all_pairs_within, dense, tabulate
 from reliability_core.data.errors import InputError
+from reliability_core.data.labels import item_phrase
 from reliability_core.data.ratings import Item
 from reliability_core.measures.coefficients.registry import Panel
 from reliability_core.measures.coefficients.weights import Weight
+from reliability_core.measures.engine.prior import PseudoUnits
 from reliability_core.measures.engine.statistic import one_minus_ratio
 
 MOST_PAIRED_RATINGS = 50_000_000
 
 
 def two_coder_panel(
-    item: Item, first: Array, second: Array, units: Array | None = None, weight: Weight = "unweighted"
+    item: Item,
+    first: Array,
+    second: Array,
+    units: Array | None = None,
+    weight: Weight = "unweighted",
+    prior: PseudoUnits | None = None,
 ) -> Panel:
     """Two columns of label codes as a panel on the whole of the item's scale."""
     units = np.arange(len(first)) if units is None else units
@@ -28,7 +35,7 @@ def two_coder_panel(
         coder=np.repeat([0, 1], len(units)),
         label=np.concatenate([first, second]),
     )
-    return Panel(both, ("first", "second"), weight)
+    return Panel(both, ("first", "second"), weight, prior=prior)
 
 
 def _require_few_enough_pairs(panel: Panel) -> None:
@@ -37,7 +44,8 @@ def _require_few_enough_pairs(panel: Panel) -> None:
     n_paired = sizes @ (sizes - 1) / 2
     if n_paired > MOST_PAIRED_RATINGS:
         raise InputError(
-            f"Comparing every pair of coders on “{panel.item.name}” takes {n_paired:,.0f} comparisons, past the limit "
+            f"Comparing every pair of coders on {item_phrase(panel.item.name)} takes {n_paired:,.0f} comparisons, "
+            "past the limit "
             f"of {MOST_PAIRED_RATINGS:,}. Choose fewer coders."
         )
 

@@ -37,3 +37,11 @@ def pools_of(items: Iterable[Item]) -> dict[str, ItemPool]:
             name = OVERALL if is_overall else OVERALL_BY_LEVEL[level]
             pools[name] = ItemPool(name, tuple(names), level, is_overall)
     return pools
+
+
+def covering(pools: dict[str, ItemPool]) -> list[str]:
+    """The fewest rows that cover every item: the pooled ones, then the items outside them."""
+    pooled = [pool for pool in pools.values() if pool.is_pooled]
+    inside = {item for pool in pooled for item in pool.items}
+    alone = [name for name, pool in pools.items() if not pool.is_pooled and name not in inside]
+    return [*(pool.name for pool in pooled), *alone]

@@ -14,7 +14,7 @@ from reliability_core.data.errors import MAX_LABELS, InputError, require_choice,
 from reliability_core.data.labels import item_phrase
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.wording import sentence_case
-from reliability_core.measures.advice import Recommendation, find_paradox, recommend_for
+from reliability_core.measures.advice import Recommendation, recommend_for
 from reliability_core.measures.checks import require_listed_labels, require_overlap, require_shared_labels
 from reliability_core.measures.coefficients.registry import (
     METRICS,
@@ -123,7 +123,9 @@ class Agreement:
 
     def title(self, metric: str, item: str | None = None) -> str:
         levels = {pool.level for pool in self.pools.values()} if item is None else {self.pool(item).level}
-        return metric_title(metric, levels.pop() if len(levels) == 1 else "nominal", self.weight)
+        title = metric_title(metric, levels.pop() if len(levels) == 1 else "nominal", self.weight)
+        panels = self.panels.values() if item is None else self.panels_of(item)
+        return f"{title} of the logarithms" if all(panel.scale.is_logarithmic for panel in panels) else title
 
     def inference(self, metric: str, item: str | None = None) -> Inference:
         require_choice("metric", metric, METRICS)
@@ -139,15 +141,26 @@ class Agreement:
 
     @cached_method
     def row(self, metric: str, item: str | None = None) -> MetricRow:
-        pool, panels = self.pool(item), self.panels_of(item)
-        row = metric_row(pool.name, metric, panels, self.inference(metric, item), self.resampling)
-        notes = list(row.notes)
-        if self.ratings.selected_for_errors:
-            notes.insert(0, TARGETED_NOTE)
-        may_be_paradox = METRICS[metric].falls_with_prevalence and not pool.is_pooled
-        if may_be_paradox and (paradox := find_paradox(panels[0], row.estimate)):
-            notes.append(paradox.note)
-        return replace(row, notes=tuple(notes))
+        pool = self.pool(item)
+        has_verdict = set(pool.items).isdisjoint(self.unsettled_items)
+        row = metric_row(
+            pool.name, metric, self.panels_of(item), self.inference(metric, item), self.resampling, has_verdict
+        )
+        return replace(row, notes=(TARGETED_NOTE, *row.notes)) if self.ratings.selected_for_errors else row
+
+    @cached_property
+    def unsettled_items(self) -> list[str]:
+        """Those whose numbers may be categories or an ordered scale. They are given both ways, with no verdict."""
+        return [name for name, item in self.ratings.items.items() if item.unsettled_numbers]
+
+    def heavy_tailed_items(self, metric: str) -> list[str]:
+        """Those on which a few extreme units decide this metric."""
+        return [name for name, panel in self.panels.items() if panel.squares(metric) and panel.tails.are_heavy]
+
+    @cached_property
+    def analytic(self) -> "Agreement":
+        """The same, with the published large-sample intervals."""
+        return self.resampled(Resampling("analytic", self.resampling.conf_level), self.group)
 
     def item_rows(self, metric: str) -> list[MetricRow]:
         return [self.row(metric, name) for name in self.panels]
@@ -172,7 +185,7 @@ class Agreement:
         names = {name: self._metric_names(pool, self.requested) for name, pool in self.pools.items()}
         for metric in {metric for own in names.values() for metric in own}:
             reasons = [obstacle(metric, panel) for panel in self.panels.values()]
-            if all(reasons):
+            if all(reasons) and not (metric == "krippendorff_ordinal" and self.unsettled_items):
                 raise InputError(f"{sentence_case(METRICS[metric].title)} does not apply here: {reasons[0]}.")
         return rows_frame(self.row(metric, item) for item, own in names.items() for metric in own)
 
@@ -188,8 +201,14 @@ class Agreement:
                 require_choice("metric", name, ["all", *METRICS])
             if "all" in names:
                 names = applicable_metrics(widest)
+        if "krippendorff" in names and not set(pool.items).isdisjoint(self.unsettled_items):
+            names = list(dict.fromkeys([*names, "krippendorff_ordinal"]))
         if pool.is_pooled:
-            return [name for name in names if METRICS[name].pools and not obstacle(name, widest)]
+            panels = self.panels_of(pool.name)
+            names = [name for name in names if METRICS[name].pools and not obstacle(name, widest)]
+            return [
+                name for name in names if not METRICS[name].needs_order or all(each.scale.is_ordered for each in panels)
+            ]
         return names
 
     @cached_property
@@ -220,9 +239,7 @@ class Agreement:
     @property
     def pair_metric(self) -> str:
         """Cohen's kappa, except for measurements, where exact matches mean nothing."""
-        measured = any(
-            panel.scale.level in ("interval", "ratio") or panel.scale.is_continuous for panel in self.panels.values()
-        )
+        measured = any(panel.scale.is_measured or panel.scale.is_continuous for panel in self.panels.values())
         return "krippendorff" if measured and weight_name(self.weight) == "unweighted" else "cohen_kappa"
 
     def pair_estimates(self, item: str | None = None, metric: str | None = None) -> pd.DataFrame:
@@ -312,7 +329,7 @@ class Agreement:
     def standard_error(self, metric: str, item: str | None = None) -> float:
         """The large-sample standard error: Fleiss-Cohen-Everitt's for Cohen's kappa, Gwet's for the others."""
         is_formula = self.resampling.interval in FORMULAS and self.resampling.bootstrap
-        result = self if is_formula else self.resampled(Resampling("analytic"), self.group)
+        result = self if is_formula else self.analytic
         return float(result.inference(metric, item).standard_error[0])
 
     def require_named_coders(self) -> None:

@@ -1,7 +1,7 @@
 """One metric on one item, or on a pool of items, as a row of results."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +9,12 @@ import pandas as pd
 
 from reliability_core.data.arrays import count_distinct
 from reliability_core.data.wording import counted
+from reliability_core.measures.advice import find_paradox
 from reliability_core.measures.coefficients.bands import Bands
 from reliability_core.measures.coefficients.registry import METRICS, Panel, obstacle
 from reliability_core.measures.engine.intervals import Inference, Resampling
 
+FEW_CODERS = 4
 COLUMNS = [
     *["item", "metric", "estimate", "ci_lower", "ci_upper", "interpretation"],
     *["n_units", "n_coders", "interval", "note"],
@@ -31,6 +33,8 @@ class MetricRow:
     interval: str
     why_undefined: str = ""
     notes: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()  # those of the notes that bear on how far it can be trusted
+    has_verdict: bool = True  # false while the level of its numbers is open
 
     @property
     def bands(self) -> Bands:
@@ -46,7 +50,7 @@ class MetricRow:
 
     @property
     def interpretation(self) -> str:
-        return self.bands.interpret(self.estimate)
+        return self.bands.interpret(self.estimate) if self.has_verdict else "no verdict until the level is set"
 
     @property
     def note(self) -> str:
@@ -57,7 +61,9 @@ def rows_frame(rows: Iterable[MetricRow]) -> pd.DataFrame:
     return pd.DataFrame([[getattr(row, name) for name in COLUMNS] for row in rows], columns=COLUMNS)
 
 
-def metric_row(name: str, metric: str, panels: Sequence[Panel], result: Inference, how: Resampling) -> MetricRow:
+def metric_row(
+    name: str, metric: str, panels: Sequence[Panel], result: Inference, how: Resampling, has_verdict: bool
+) -> MetricRow:
     spec = METRICS[metric]
     value, lower, upper = result[0]
     n_units = panels[0].n_units
@@ -78,12 +84,61 @@ def metric_row(name: str, metric: str, panels: Sequence[Panel], result: Inferenc
         notes.append(f"Undefined: {reason}.")
     if result.undefined_draws:
         notes.append(f"{result.undefined_draws:,} of {len(result.draws):,} draws were undefined and left out.")
-    if span := spec.bands.span(lower, upper):
+    if has_verdict and (span := spec.bands.span(lower, upper)):
         notes.append(f"The interval spans {span}.")
+    cautions = () if math.isnan(value) else tuple(_cautions(metric, panels, value, how))
 
     n_coders = count_distinct([panel.item.coders for panel in panels]) or panels[0].n_coders
     interval = how.interval if how.bootstrap else "none"
-    return MetricRow(name, metric, value, lower, upper, n_units, n_coders, interval, reason, tuple(notes))
+    return MetricRow(
+        name,
+        metric,
+        value,
+        lower,
+        upper,
+        n_units,
+        n_coders,
+        interval,
+        reason,
+        (*notes, *cautions),
+        cautions,
+        has_verdict,
+    )
+
+
+def uneven_items(panels: Sequence[Panel]) -> tuple[Panel, Panel] | None:
+    """The items with the fewest and the most units, if the first has under half as many."""
+    by_size = sorted((panel for panel in panels if panel.n_units), key=lambda panel: panel.n_units)
+    return (by_size[0], by_size[-1]) if by_size and 2 * by_size[0].n_units < by_size[-1].n_units else None
+
+
+def speaks_of_other_coders(metric: str, how: Resampling) -> bool:
+    form = METRICS[metric].icc_form
+    return form is not None and form[0] == 2 and how.interval == "bayes" and how.bootstrap > 0
+
+
+def _cautions(metric: str, panels: Sequence[Panel], value: float, how: Resampling) -> Iterator[str]:
+    if uneven := uneven_items(panels):
+        fewest, most = uneven
+        yield (
+            f"Pooling takes no account of how many units an item has: “{fewest.item.name}” has {fewest.n_units:,} "
+            f"and “{most.item.name}” has {most.n_units:,}."
+        )
+    if len(panels) > 1:
+        return
+    (panel,) = panels
+    if METRICS[metric].falls_with_prevalence and (paradox := find_paradox(panel, value)):
+        yield paradox.note
+    if speaks_of_other_coders(metric, how) and panel.n_coders <= FEW_CODERS:
+        yield (
+            f"ICC(2) speaks of other coders too, and {panel.n_coders} say little about how much coders differ, which "
+            "widens the interval. More coders would narrow it. For these coders alone, see alpha or ICC(3)."
+        )
+    if panel.squares(metric) and panel.tails.are_heavy:
+        yield (
+            "The scores have heavy tails: a few extreme units decide this figure, and its interval may be too narrow. "
+            "Compare logarithms, or ranks (the ordinal level)."
+        )
 
 
 def _why_undefined(panels: Sequence[Panel], n_units: int, needs_complete_units: bool) -> str:

@@ -173,7 +173,8 @@ def _simulated_panel(kappa: float, shares: Sequence[float], n_coders: int, rng: 
 def _pilot_panel(pilot: Agreement, item: str | None) -> tuple[Panel, str]:
     """The panel of the pilot's item, and the metric to plan for."""
     panel = pilot.panels[pilot.ratings.item(item).name]
-    metric = pilot.recommendation.metric
+    # The doubt about other coders, which ICC has, does not shrink with more units.
+    metric = "krippendorff" if panel.scale.is_measured else pilot.recommendation.metric
     if not panel.n_units or np.isnan(pilot.inference(metric, panel.item.name).estimate[0]):
         raise InputError(
             f"The pilot's agreement on {item_phrase(panel.item.name)} is undefined. Plan from expected figures."
@@ -231,4 +232,4 @@ def _side_by_side(population: Statistic, studies: list[tuple[Array, Array]]) -> 
         return one_minus_ratio(population.compute(sums.reshape(-1, width))).reshape(len(sums), -1)
 
     features = np.vstack([observed.reshape(len(counts), -1), pseudo])
-    return replace(population, features=features, compute=compute, counts=counts)
+    return replace(population, features=features, compute=compute, counts=counts, compute_drawn=None)

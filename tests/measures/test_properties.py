@@ -33,7 +33,8 @@ def test_coder_order(sheet, metric):
 
 def test_label_renaming(sheet, metric):
     names = {"1": "zero", "2": "few", "3": "some", "4": "all"}
-    assert figures(sheet.replace(names), metric, labels=list(names.values())) == pytest.approx(figures(sheet, metric))
+    renamed = figures(sheet.replace(names), metric, labels=list(names.values()))
+    assert renamed == pytest.approx(figures(sheet, metric, labels=list(names)))
 
 
 def test_text_against_numbers(sheet, metric):

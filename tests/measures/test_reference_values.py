@@ -73,7 +73,9 @@ def test_coefficients_errors_and_intervals(expected, metric):
 
 @cache
 def scores(ratings, reference, model):
-    return rc.validate_sample(ratings, model=model, reference=reference, bootstrap=0).scores.set_index(
+    """scikit-learn counts a label that only the model gave, as Intercoder does where a codebook lists it."""
+    codebook = {"labels": ratings.item().scale.labels, "level": "nominal"}
+    return rc.validate_sample(ratings, model=model, reference=reference, bootstrap=0, **codebook).scores.set_index(
         ["metric", "label"]
     )
 

@@ -1,5 +1,6 @@
 """Intraclass correlations and Kendall's W, from the two-way analysis of variance of complete units."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -38,14 +39,24 @@ def mean_squares(sums: Array) -> MeanSquares:
 def icc(patterns: Patterns, scores: Array, model: int, averaged: bool) -> Statistic:
     """Shrout and Fleiss (1979), as error variance over total variance."""
 
-    def compute(sums: Array) -> Array:
-        squares = mean_squares(sums)
+    def variances(squares: MeanSquares) -> Array:
         residual = squares.within if model == 1 else squares.error
         noise = residual + (ratio(squares.coders - squares.error, squares.n) if model == 2 else 0)
         noise = noise / squares.k if averaged else noise
         return np.column_stack([noise, np.maximum((squares.units - residual) / squares.k + noise, 0)])
 
-    return Statistic.on(patterns, _moments(scores[patterns.label].reshape(-1, patterns.n_coders)), compute)
+    features = _moments(scores[patterns.label].reshape(-1, patterns.n_coders))
+    statistic = Statistic.on(patterns, features, lambda sums: variances(mean_squares(sums)))
+    if model != 2:
+        return statistic
+
+    def for_other_coders(sums: Array, rng: np.random.Generator) -> Array:
+        """The coders' mean square is a generalized pivot, as in Tian and Cappelleri (2004)."""
+        observed = mean_squares(statistic.sums[None])
+        coders = observed.coders * (observed.k - 1) / rng.chisquare(observed.k - 1, len(sums))
+        return variances(mean_squares(sums)._replace(n=observed.n, coders=coders))
+
+    return replace(statistic, compute_drawn=for_other_coders)
 
 
 def icc_interval(statistic: Statistic, model: int, averaged: bool, conf_level: float) -> tuple[float, float]:

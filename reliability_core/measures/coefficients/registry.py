@@ -19,7 +19,9 @@ from reliability_core.measures.coefficients.weights import (
 )
 from reliability_core.measures.engine.distances import Distance
 from reliability_core.measures.engine.patterns import Patterns, find_patterns
+from reliability_core.measures.engine.prior import PseudoUnits, pseudo_units
 from reliability_core.measures.engine.statistic import Statistic
+from reliability_core.measures.engine.tails import Tails, allowing_for, tails_of
 
 MANY_UNITS = 100
 MOST_CODER_SUMS = 20_000  # for metrics that keep sums per coder or per pair
@@ -29,9 +31,16 @@ class Panel:
     """One item as rated by the chosen coders, with what its metrics share worked out once."""
 
     def __init__(
-        self, item: Item, coder_names: tuple[str, ...], weight: Weight = "unweighted", anonymous: bool = False
+        self,
+        item: Item,
+        coder_names: tuple[str, ...],
+        weight: Weight = "unweighted",
+        anonymous: bool = False,
+        prior: PseudoUnits | None = None,
     ) -> None:
+        """``prior`` is for an item whose units stand for the cells of a table, and say nothing of the data."""
         self.coder_names, self.weight, self.anonymous = coder_names, weight, anonymous
+        self._prior = prior
         self.n_coders = len(item.coders)
         item = (item.pairable() if self.n_coders == 2 and not anonymous else item).rescaled()
         self.weighted = weight_name(weight) in ("linear", "squared")
@@ -50,8 +59,8 @@ class Panel:
 
     @cached_property
     def n_rare(self) -> int | None:
-        """Units with any label but the commonest, or None for scores that hardly repeat."""
-        if self.scale.is_continuous or (self.scale.level != "nominal" and self.n_labels > self.n_units):
+        """Units with any label but the commonest, or None for measurements."""
+        if self.scale.is_continuous or self.scale.is_measured:
             return None
         item = self.pairable
         if self.n_units > MANY_UNITS and len(item.label) - item.label_counts.max() > MANY_UNITS * self.n_coders:
@@ -63,30 +72,45 @@ class Panel:
         return weight_distance(self.item, self.weight)
 
     @cached_property
+    def prior(self) -> PseudoUnits:
+        return self._prior or pseudo_units(self.item, self.weighted)
+
+    @cached_property
     def patterns(self) -> Patterns:
-        return find_patterns(self.item, weighted=self.weighted)
+        return find_patterns(self.item, self.prior)
 
     @cached_property
     def pairable_patterns(self) -> Patterns:
-        return self.patterns if self.pairable is self.item else find_patterns(self.pairable)
+        return self.patterns if self.pairable is self.item else find_patterns(self.pairable, self.prior)
 
     @cached_property
     def patterns_by_coder(self) -> Patterns:
-        return find_patterns(self.item, by_coder=True, weighted=self.weighted)
+        return find_patterns(self.item, self.prior, by_coder=True)
 
     @cached_property
     def complete_patterns(self) -> Patterns:
         complete = self.item.where((self.item.ratings_per_unit == self.n_coders)[self.item.unit])
-        return self.patterns_by_coder if complete is self.item else find_patterns(complete, by_coder=True)
+        return self.patterns_by_coder if complete is self.item else find_patterns(complete, self.prior, by_coder=True)
 
     @property
     def scores(self) -> np.ndarray:
         self.scale.require_order(self.item.name)
         return self.scale.scores if self.n_labels > 1 else np.arange(2.0)
 
+    @cached_property
+    def tails(self) -> Tails:
+        return Tails(0.0, self.n_units) if self._prior else tails_of(self.pairable)
+
+    def squares(self, metric: str) -> bool:
+        """Whether the metric squares the differences of the scores as they are, which lets extreme ones decide."""
+        if metric == "krippendorff":
+            return self.scale.level == "interval"
+        return bool(METRICS[metric].icc_form) or (METRICS[metric].weighted and weight_name(self.weight) == "squared")
+
     def statistic(self, metric: str) -> Statistic:
         if metric not in self._statistics:
-            self._statistics[metric] = METRICS[metric].build(self)
+            statistic = METRICS[metric].build(self)
+            self._statistics[metric] = allowing_for(self.tails, statistic) if self.squares(metric) else statistic
         return self._statistics[metric]
 
 
@@ -104,14 +128,23 @@ class Metric:
     weighted_title: str | None = None  # where weights change its name ...
     weighted_work: str | None = None  # ... or its source
     by_coder: bool = False  # it needs to know who gave each rating
-    complete_units: bool = False  # it needs ordered scores, and uses the units that every coder rated
+    needs_order: bool = False
+    complete_units: bool = False  # it uses only the units that every coder rated
     pools: bool = True  # its two parts may be summed over items
     icc_form: tuple[int, bool] | None = None  # the model, and whether it is for the mean of the coders
     form_in_words: str = ""
 
 
 def _alpha(panel: Panel) -> Statistic:
-    if panel.scale.level != "ordinal" or panel.n_labels < 2:
+    if panel.scale.level == "ordinal":
+        return _ordinal_alpha(panel)
+    return chance.krippendorff_alpha(panel.pairable_patterns, level_distance(panel.item))
+
+
+def _ordinal_alpha(panel: Panel) -> Statistic:
+    if panel.scale.level == "nominal":
+        return Panel(panel.item.rescaled("ordinal"), panel.coder_names, anonymous=True).statistic("krippendorff")
+    if panel.n_labels < 2:
         return chance.krippendorff_alpha(panel.pairable_patterns, level_distance(panel.item))
     order = np.argsort(panel.scores)
     if panel.scale.is_continuous:
@@ -137,6 +170,7 @@ def _icc_metric(model: int, averaged: bool) -> Metric:
         bands=KOO_LI,
         lowest=-np.inf if averaged else -1.0,
         by_coder=True,
+        needs_order=True,
         complete_units=True,
         pools=False,
         icc_form=(model, averaged),
@@ -186,6 +220,14 @@ METRICS: dict[str, Metric] = {
         bands=KRIPPENDORFF,
         falls_with_prevalence=True,
     ),
+    "krippendorff_ordinal": Metric(
+        "Krippendorff's ordinal alpha",
+        _ordinal_alpha,
+        short="alpha",
+        work="krippendorff2018",
+        bands=KRIPPENDORFF,
+        needs_order=True,
+    ),
     "conger_kappa": Metric(
         "Conger's kappa", _conger, work="conger1980", falls_with_prevalence=True, weighted=True, by_coder=True
     ),
@@ -221,6 +263,7 @@ METRICS: dict[str, Metric] = {
         lowest=0.0,
         corrects_chance=False,
         by_coder=True,
+        needs_order=True,
         complete_units=True,
         pools=False,
     ),
@@ -247,7 +290,7 @@ def obstacle(metric: str, panel: Panel) -> str | None:
         return "it needs to know who gave each rating, which this sheet does not say"
     if metric == "cohen_kappa" and panel.n_coders > 2:
         return f"it compares two coders, not {panel.n_coders:,}; choose two, or use conger_kappa"
-    if spec.complete_units and not panel.scale.is_ordered:
+    if spec.needs_order and not panel.scale.is_ordered:
         return "it needs an order for the labels; list them from lowest to highest"
     if spec.weighted and panel.n_labels > MAX_LABELS and (metric == "gwet_ac" or panel.distance.width > MAX_LABELS):
         return f"it takes at most {MAX_LABELS:,} different scores"
@@ -258,8 +301,9 @@ def obstacle(metric: str, panel: Panel) -> str | None:
 
 
 def default_metrics(panel: Panel) -> list[str]:
-    if panel.scale.level in ("interval", "ratio"):
-        names = ["krippendorff", *(name for name, spec in METRICS.items() if spec.icc_form)]
+    if panel.scale.is_measured:
+        names = ["icc_2_1", "krippendorff"]
+        names += [name for name, spec in METRICS.items() if spec.icc_form and name not in names]
         names += ["cohen_kappa"] if weight_name(panel.weight) != "unweighted" else []
     else:
         names = ["percent_agreement", "cohen_kappa", "fleiss_kappa", "krippendorff"]
@@ -267,9 +311,13 @@ def default_metrics(panel: Panel) -> list[str]:
 
 
 def applicable_metrics(panel: Panel) -> list[str]:
-    def is_meaningful(spec: Metric) -> bool:
-        if spec.complete_units:
-            return panel.scale.level != "nominal"
-        return not (panel.scale.is_continuous and spec.weighted and weight_name(panel.weight) == "unweighted")
+    return [name for name in METRICS if _is_meaningful(name, panel) and not obstacle(name, panel)]
 
-    return [name for name, spec in METRICS.items() if is_meaningful(spec) and not obstacle(name, panel)]
+
+def _is_meaningful(metric: str, panel: Panel) -> bool:
+    if metric == "krippendorff_ordinal":  # on a stated level, alpha itself takes the right form
+        return panel.item.unsettled_numbers is not None
+    if METRICS[metric].needs_order:
+        return panel.scale.level != "nominal"
+    counts_exact_matches = METRICS[metric].weighted and weight_name(panel.weight) == "unweighted"
+    return not (panel.scale.is_continuous and counts_exact_matches)

@@ -1,7 +1,7 @@
 """Estimates with intervals, for any figure made of statistics."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import NormalDist
 from typing import Any
 
@@ -23,7 +23,8 @@ INTERVALS = {
 FORMULAS = ("analytic", "wald")
 NORMAL = NormalDist()
 DRAWS_AT_ONCE = 1000
-PULL_ALLOWED_FOR, WIDENING = 0.5, 5.0  # both chosen on the first grid of the coverage study
+# These were chosen on the first grid of the coverage study.
+PULL_ALLOWED_FOR, WIDENING, WIDENING_FOR_LABELS = 0.5, 8.0, 5.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,62 +102,91 @@ def infer(
     ``n_rare`` is, for one item with a few labels, the number of units that the figure mainly rests on.
     """
     estimate = combine([statistic.parts for statistic in statistics])[0]
-    lower = upper = error = np.full(len(estimate), np.nan)
-    draws = np.zeros((0, len(estimate)))
+    nothing = np.full(len(estimate), np.nan)
+    result = Inference(estimate, nothing, nothing, nothing, np.zeros((0, len(estimate))))
     if not resampling.bootstrap or np.isnan(estimate).all():
-        return Inference(estimate, lower, upper, error, draws)
+        return result
     if resampling.interval in FORMULAS:
-        values, counts = influences(statistics, combine, resampling.groups)
-        n = counts.sum()
-        corrected = resampling.groups is not None or (small_sample and resampling.interval == "analytic")
-        error = np.sqrt(counts @ values**2 * (ratio(n, n - 1) if corrected else 1))
-        reach = (resampling.z if resampling.groups is None else _student(resampling, n - 1)) * error
-        lower, upper = estimate - reach, estimate + reach
+        result = _by_formula(result, statistics, combine, resampling, small_sample)
     else:
-        clusters = find_clusters(statistics, resampling.groups, resampling.seed)
-        draws = _draw(statistics, clusters, combine, resampling, prior_share)
-        z = _bootstrap_z(resampling, clusters.counts.sum(), n_rare)
-        ends = np.outer([-1, 1], np.broadcast_to(z, len(estimate)))
-        if resampling.interval == "bca":
-            ends = _accelerated(ends, estimate, draws, *influences(statistics, combine, resampling.groups))
-        levels = [[NORMAL.cdf(end) for end in row] for row in ends.tolist()] + [[0.5] * len(estimate)]
-        lower, upper, median = _quantiles(draws, np.array(levels))
-        if resampling.interval == "bayes":
-            # The prior and the curvature of a ratio pull the draws aside, so the end they left behind gives way.
-            pull = (median - estimate) * PULL_ALLOWED_FOR
-            lower, upper = lower - np.maximum(pull, 0), upper - np.minimum(pull, 0)
-            lower, upper = np.minimum(lower, estimate), np.maximum(upper, estimate)
+        result = _by_draws(result, statistics, combine, resampling, prior_share, n_rare)
     # With weights or gaps a kappa can fall below -1, and then that is no bound.
     lowest = np.where(estimate < bounds[0] - 1e-9, -np.inf, bounds[0])
-    defined = np.where(np.isnan(estimate), np.nan, 0)
-    lower, upper = (np.clip(end, lowest, bounds[1]) + defined for end in (lower, upper))
-    return Inference(estimate, lower, upper, error, draws)
+    lower = np.where(np.isnan(estimate), np.nan, np.clip(result.lower, lowest, bounds[1]))
+    upper = np.where(np.isnan(estimate), np.nan, np.clip(result.upper, lowest, bounds[1]))
+    return replace(result, lower=lower, upper=upper)
+
+
+def _by_formula(
+    point: Inference, statistics: Sequence[Statistic], combine: Combine, resampling: Resampling, small_sample: bool
+) -> Inference:
+    values, counts = influences(statistics, combine, resampling.groups)
+    n = counts.sum()
+    variance = counts @ values**2
+    if resampling.groups is not None or (small_sample and resampling.interval == "analytic"):
+        variance *= ratio(n, n - 1)
+    error = np.sqrt(variance)
+    reach = (resampling.z if resampling.groups is None else _student(resampling, n - 1)) * error
+    return replace(point, lower=point.estimate - reach, upper=point.estimate + reach, standard_error=error)
+
+
+def _by_draws(
+    point: Inference,
+    statistics: Sequence[Statistic],
+    combine: Combine,
+    resampling: Resampling,
+    prior_share: float,
+    n_rare: float | Array | None,
+) -> Inference:
+    estimate = point.estimate
+    clusters = find_clusters(statistics, resampling.groups, resampling.seed)
+    draws = _draw(statistics, clusters, combine, resampling, prior_share)
+    z = _bootstrap_z(resampling, clusters.counts.sum(), n_rare)
+    ends = np.outer([-1, 1], np.broadcast_to(z, len(estimate)))
+    if resampling.interval == "bca":
+        ends = _accelerated(ends, estimate, draws, *influences(statistics, combine, resampling.groups))
+    levels = [[NORMAL.cdf(end) for end in row] for row in ends.tolist()] + [[0.5] * len(estimate)]
+    lower, upper, median = _quantiles(draws, np.array(levels))
+    if resampling.interval == "bayes":
+        # The prior and the curvature of a ratio pull the draws aside, so the end they left behind gives way.
+        pull = (median - estimate) * PULL_ALLOWED_FOR
+        lower = np.minimum(lower - np.maximum(pull, 0), estimate)
+        upper = np.maximum(upper - np.minimum(pull, 0), estimate)
+    return replace(point, lower=lower, upper=upper, draws=draws)
 
 
 def _draw(
     statistics: Sequence[Statistic], clusters: Clusters, combine: Combine, resampling: Resampling, prior_share: float
 ) -> Array:
+    """(draws, figures)."""
     rng = np.random.default_rng([resampling.seed, 1])
     features = side_by_side(*clusters.features)
-    edges = np.cumsum([0, *(each.shape[1] for each in clusters.features)])
+    edges = np.cumsum([each.shape[1] for each in clusters.features[:-1]], dtype=int)
     at_once = max(50, DENSE_CELLS // features.shape[1])
     figures = []
     for batch in resampling.weights(clusters.counts):
         for start in range(0, len(batch), at_once):
-            drawn = dense(batch[start : start + at_once] @ features)
-            pseudo_sums: dict[object, Array] = {}
-            parts = []
-            for index, statistic in enumerate(statistics):
-                sums = drawn[:, edges[index] : edges[index + 1]]
-                if resampling.interval == "bayes":
-                    name = statistic.prior_name or index
-                    if name not in pseudo_sums:
-                        weights = rng.standard_gamma(statistic.prior * prior_share, (len(sums), len(statistic.prior)))
-                        pseudo_sums[name] = weights @ statistic.features[len(statistic.counts) :]
-                    sums = sums + pseudo_sums[name]
-                parts.append(statistic.compute(sums))
+            sums = np.split(dense(batch[start : start + at_once] @ features), edges, axis=1)
+            if resampling.interval == "bayes":
+                parts = _parts_with_prior(statistics, sums, prior_share, rng)
+            else:
+                parts = [statistic.compute(own) for statistic, own in zip(statistics, sums, strict=True)]
             figures.append(combine(parts))
     return np.concatenate(figures)
+
+
+def _parts_with_prior(
+    statistics: Sequence[Statistic], sums: list[Array], prior_share: float, rng: np.random.Generator
+) -> list[Array]:
+    pseudo_sums: dict[object, Array] = {}
+    parts = []
+    for index, (statistic, own) in enumerate(zip(statistics, sums, strict=True)):
+        name = statistic.prior_name or index
+        if name not in pseudo_sums:
+            weights = rng.standard_gamma(statistic.prior * prior_share, (len(own), len(statistic.prior)))
+            pseudo_sums[name] = weights @ statistic.features[len(statistic.counts) :]
+        parts.append(statistic.drawn_parts(own + pseudo_sums[name], rng))
+    return parts
 
 
 def _bootstrap_z(resampling: Resampling, n_drawn: float, n_rare: float | Array | None) -> Any:
@@ -170,9 +200,10 @@ def _bootstrap_z(resampling: Resampling, n_drawn: float, n_rare: float | Array |
         return _student(resampling, degrees) * np.sqrt(1 + shortfall / degrees)
     if resampling.interval != "bayes":
         return resampling.z
+    if n_rare is None:
+        return resampling.z * np.sqrt(1 + WIDENING / max(n_drawn - 1, 1))
     # On one item with a few labels the prior does most of that, unless nearly all units share one label.
-    size = max(n_drawn - 1, 1) if n_rare is None else np.square(n_rare, dtype=float) + 8
-    return resampling.z * np.sqrt(1 + WIDENING / size)
+    return resampling.z * np.sqrt(1 + WIDENING_FOR_LABELS / (np.square(n_rare, dtype=float) + 8))
 
 
 def _student(resampling: Resampling, degrees: float) -> float:

@@ -1,4 +1,4 @@
-"""Distinct rating patterns, and the pseudo-units of the prior."""
+"""Distinct rating patterns."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,13 +6,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from reliability_core.data.arrays import Array, one_index_of_each, ratio, scramble
+from reliability_core.data.arrays import Array, one_index_of_each, scramble
 from reliability_core.data.ratings import Item
-from reliability_core.data.scale import Scale
-
-PRIOR_WEIGHT = 2.0
-MOST_PSEUDO_UNITS = 90  # of each kind; with more labels, an even spread of them stands for all
-CONTINUOUS_PRIOR_QUANTILES = np.linspace(0.1, 0.9, 9)  # of the scores; the extremes would outweigh the data
+from reliability_core.measures.engine.prior import PseudoUnits
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +51,7 @@ class Patterns:
         return [part[: np.searchsorted(self.label_cells[0], len(self.counts))] for part in self.label_cells]
 
 
-def find_patterns(item: Item, by_coder: bool = False, weighted: bool = False) -> Patterns:
+def find_patterns(item: Item, prior: PseudoUnits, by_coder: bool = False) -> Patterns:
     """Group an item's units by their ratings. With ``by_coder``, it also matters who gave which label.
 
     Patterns and coders are put in an order made of the ratings alone, so no result depends on the order of the rows,
@@ -91,14 +87,14 @@ def find_patterns(item: Item, by_coder: bool = False, weighted: bool = False) ->
     sizes = item.ratings_per_unit[examples]
     usual_size = np.average(sizes, weights=counts * (sizes > 1)) if (sizes > 1).any() else 2
     position = np.arange(max(2, len(coders) if by_coder else round(usual_size)))
-    first, second, prior = pseudo_units(item.scale, weighted)
-    pseudo_labels = np.where(position < (len(position) + 1) // 2, first[:, None], second[:, None])
+    pseudo_labels = np.where(position < (len(position) + 1) // 2, prior.first[:, None], prior.second[:, None])
+    n_pseudo = len(prior.weight)
     return Patterns(
-        pattern=np.concatenate([place[pattern[order]], len(counts) + np.repeat(np.arange(len(prior)), len(position))]),
-        coder=np.concatenate([rank[coder[order]], np.tile(position, len(prior))]),
+        pattern=np.concatenate([place[pattern[order]], len(counts) + np.repeat(np.arange(n_pseudo), len(position))]),
+        coder=np.concatenate([rank[coder[order]], np.tile(position, n_pseudo)]),
         label=np.concatenate([label[order], pseudo_labels.ravel()]),
         counts=counts[in_order].astype(float),
-        prior=prior,
+        prior=prior.weight,
         units=units,
         pattern_of_unit=place[pattern_of_unit],
         coders=coders,
@@ -109,23 +105,3 @@ def _sums(codes: Array, keys: Array, size: int) -> Array:
     totals = np.zeros(size, np.uint64)
     np.add.at(totals, codes, keys)
     return totals
-
-
-def pseudo_units(scale: Scale, weighted: bool = False) -> tuple[Array, Array, Array]:
-    """The two labels and the weight of each pseudo-unit: half unanimous, half split evenly.
-
-    An item with a single label gets a second one, which its coders might have used.
-    """
-    n_labels = max(2, len(scale))
-    spread = CONTINUOUS_PRIOR_QUANTILES if scale.is_continuous else np.linspace(0, 1, min(n_labels, MOST_PSEUDO_UNITS))
-    labels = (spread * (n_labels - 1)).round().astype(np.int64)
-    first, second = (labels[index] for index in np.nonzero(~np.eye(len(labels), dtype=bool)))
-    if len(first) > MOST_PSEUDO_UNITS:
-        some = np.linspace(0, len(first) - 1, MOST_PSEUDO_UNITS).round().astype(int)
-        first, second = first[some], second[some]
-    split = np.ones(len(first))
-    if (weighted or scale.level != "nominal") and scale.is_ordered and len(scale) > 1:
-        places = np.arange(n_labels) if scale.is_continuous else scale.scores
-        split = np.nan_to_num(ratio(1, np.abs(places[first] - places[second])), nan=1.0)
-    weights = np.concatenate([np.full(len(labels), 1 / len(labels)), split / split.sum()]) * PRIOR_WEIGHT / 2
-    return np.concatenate([labels, first]), np.concatenate([labels, second]), weights

@@ -25,6 +25,8 @@ class Statistic:
     units: Array
     pattern_of_unit: Array
     prior_name: str | None = None  # statistics of one name and the same features draw the same pseudo-units
+    # In the place of ``compute`` for the Bayesian draws, where drawing the units leaves out some of the doubt.
+    compute_drawn: Callable[[Array, np.random.Generator], Array] | None = None
 
     @classmethod
     def on(cls, patterns: Patterns, features: Matrix, compute: Compute) -> "Statistic":
@@ -51,6 +53,9 @@ class Statistic:
     @cached_property
     def parts(self) -> Array:
         return self.compute(self.sums[None])
+
+    def drawn_parts(self, sums: Array, rng: np.random.Generator) -> Array:
+        return self.compute_drawn(sums, rng) if self.compute_drawn else self.compute(sums)
 
     @property
     def rows_at_once(self) -> int:
