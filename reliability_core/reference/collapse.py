@@ -1,6 +1,6 @@
 """A team's reference: its sheet, its blanks, and what other methods would give."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,37 +14,58 @@ from reliability_core.data.ratings import Item, Probabilities, Ratings
 from reliability_core.data.scale import Scale
 from reliability_core.data.wording import counted, listing
 from reliability_core.measures.checks import require_shared_labels
-from reliability_core.reference.votes import METHODS, Collapsed, collapse_item, soften
+from reliability_core.reference.votes import METHODS, Collapsed, collapse_item, soften, suits, usual_method
 
 MOST_POSTERIOR_COLUMNS = 60
 
 
-def collapse(ratings: Ratings, method: str = "majority", target: object = None) -> "Reference":
-    """The reference of all these coders."""
-    require_choice("collapse method", method, METHODS)
+def collapse(ratings: Ratings, method: str | None = None, target: object = None) -> "Reference":
+    """The reference of all these coders. Without a ``method``, each item gets the usual one for its level."""
+    if method is not None:
+        require_choice("collapse method", method, METHODS)
     if method == "dawid_skene" and ratings.anonymous:
         raise InputError("Dawid-Skene needs to know who gave each rating, which this sheet does not say.")
-    items = {name: item.rescaled() for name, item in ratings.items.items() if len(item.label)}
-    for item in items.values():
+    items = [item.rescaled() for item in ratings.items.values() if len(item.label)]
+    collapsed = {}
+    for item, own in zip(items, methods_for(items, method), strict=True):
         require_shared_labels(item, ratings)
-    if method != "soft":
-        return Reference(
-            ratings, method, {name: collapse_item(item, ratings.coders, method) for name, item in items.items()}
-        )
-    # A theme that nobody found has one label, but shares two with the rest of the sheet.
-    everywhere = tuple({label_key(label): label for item in items.values() for label in item.scale.labels[:3]}.values())
-    softened = {
-        name: soften(item, everywhere if len(item.scale) == 1 and len(everywhere) == 2 else item.scale.labels, target)
-        for name, item in items.items()
-    }
-    return Reference(ratings, method, softened)
+        if own == "soft":
+            collapsed[item.name] = soften(item, _two_labels(item, items), target)
+        else:
+            collapsed[item.name] = collapse_item(item, ratings.coders, own)
+    return Reference(ratings, collapsed)
+
+
+def methods_for(items: Sequence[Item], method: str | None) -> list[str]:
+    """On mixed levels, the chosen method holds for the items that it suits."""
+    if method is None:
+        return list(map(usual_method, items))
+    if len({item.scale.level for item in items}) == 1 or not any(suits(method, item) for item in items):
+        return [method] * len(items)
+    return [method if suits(method, item) else usual_method(item) for item in items]
+
+
+def _two_labels(item: Item, items: Sequence[Item]) -> tuple[str, ...]:
+    """A theme that nobody found has one label, but shares two with the rest of the sheet."""
+    if len(item.scale) > 1:
+        return item.scale.labels
+    nominal = [other for other in items if other.scale.level == "nominal"]
+    everywhere = {label_key(label): label for other in nominal for label in other.scale.labels[:3]}
+    return tuple(everywhere.values()) if len(everywhere) == 2 else item.scale.labels
 
 
 @dataclass(frozen=True, eq=False)
 class Reference:
     ratings: Ratings  # of the coders who formed it
-    method: str
     items: Mapping[str, Collapsed]
+
+    @property
+    def methods(self) -> dict[str, list[str]]:
+        """Each method that was used, with its items."""
+        found: dict[str, list[str]] = {}
+        for name, item in self.items.items():
+            found.setdefault(item.method, []).append(name)
+        return found
 
     @property
     def n_rows(self) -> int:
@@ -87,7 +108,7 @@ class Reference:
 
     def _blank_notes(self, most_named: int) -> list[str]:
         share = f"{self.n_blank:,} of {counted(self.n_rows, 'row')}"
-        if self.method == "unanimous":
+        if "unanimous" in self.methods:
             return [
                 f"Requiring unanimity leaves {share} blank. Those are the hard ones, so what survives is easier than "
                 "the sample that was coded."
@@ -97,7 +118,9 @@ class Reference:
         blanks = self.blanks()
         names = blanks["id"] if len(self.items) == 1 else blanks["id"] + " (" + blanks["item"] + ")"
         note = f"A tie leaves {share} blank: {listing(names, most_named)}."
-        if self.method == "majority" and all(item.scale.level != "nominal" for item in self.ratings.items.values()):
+        if list(self.methods) == ["majority"] and all(
+            item.scale.level != "nominal" for item in self.ratings.items.values()
+        ):
             note += " The median may tie less."
         return [note]
 
@@ -141,21 +164,27 @@ class Reference:
 
 
 def compare_methods(ratings: Ratings, target: object = None) -> pd.DataFrame:
-    """What each method keeps, and on how many rows its label differs from the majority's."""
-    majority = collapse(ratings)
+    """What each method keeps, and on how many rows its label differs from the usual method's."""
+    usual = collapse(ratings)
     rows: list[dict[str, Any]] = []
     for method in METHODS:
         try:
-            if method == "median" and any(item.scale.level == "nominal" for item in ratings.items.values()):
-                raise InputError("It needs an ordered level for every item.")
-            reference = majority if method == "majority" else collapse(ratings, method, target)
+            if method == "median" and not any(suits(method, item) for item in ratings.items.values()):
+                raise InputError("It needs an ordered level.")
+            reference = collapse(ratings, method, target)
         except InputError as error:
             rows.append({"method": method, "note": str(error)})
             continue
-        pairs = zip(reference.items.values(), majority.items.values(), strict=True)
-        differs = sum(
-            int(((own.label != vote.label) & (own.label >= 0) & (vote.label >= 0)).sum()) for own, vote in pairs
-        )
-        kept = {"kept": reference.n_rows - reference.n_blank, "blank": reference.n_blank}
-        rows.append({"method": method, **kept, "differs": None if method == "soft" else differs, "note": ""})
-    return pd.DataFrame(rows, columns=["method", "kept", "blank", "differs", "note"])
+        differs = None if method == "soft" else _n_differing(reference, usual)
+        kept = reference.n_rows - reference.n_blank
+        rows.append({"method": method, "kept": kept, "blank": reference.n_blank, "differs": differs, "note": ""})
+    table = pd.DataFrame(rows, columns=["method", "kept", "blank", "differs", "note"])
+    return table.astype({"kept": "Int64", "blank": "Int64", "differs": "Int64"})
+
+
+def _n_differing(first: Reference, second: Reference) -> int:
+    n_differing = 0
+    for one, other in zip(first.items.values(), second.items.values(), strict=True):
+        filled = ~one.is_blank & ~other.is_blank
+        n_differing += np.sum(np.array(one.labels)[one.label[filled]] != np.array(other.labels)[other.label[filled]])
+    return int(n_differing)

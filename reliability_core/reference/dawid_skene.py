@@ -7,8 +7,10 @@ import pandas as pd
 
 from reliability_core.data.arrays import Array, dense, tabulate
 from reliability_core.data.errors import MAX_CELLS, require_within
+from reliability_core.data.labels import item_phrase
 from reliability_core.data.ratings import Item
 from reliability_core.measures.engine.patterns import find_patterns
+from reliability_core.measures.engine.prior import NO_PRIOR
 
 MOST_ROUNDS = 100
 TOLERANCE = 1e-5  # the least gain in fit that is worth another round
@@ -37,14 +39,16 @@ def fit_dawid_skene(item: Item, coder_names: tuple[str, ...]) -> DawidSkene:
     """EM from the vote shares, on the distinct rating patterns."""
     from scipy import sparse
 
-    patterns = find_patterns(item, by_coder=True)
+    patterns = find_patterns(item, NO_PRIOR, by_coder=True)
     counts = patterns.counts
     n_labels = len(item.scale)
     is_observed = patterns.pattern < len(counts)
     pattern = patterns.pattern[is_observed]
     label = patterns.label[is_observed]
     cell, cells = pd.factorize(patterns.coder[is_observed] * n_labels + label, sort=True)
-    require_within(f"Dawid-Skene on “{item.name}”", (len(counts) + len(cells)) * n_labels, MAX_CELLS, "probabilities")
+    require_within(
+        f"Dawid-Skene on {item_phrase(item.name)}", (len(counts) + len(cells)) * n_labels, MAX_CELLS, "probabilities"
+    )
     has_cell = sparse.csr_array((np.ones(len(cell)), (pattern, cell)), shape=(len(counts), len(cells)))
     coder_of_cell = cells // n_labels
     first_cells = np.flatnonzero(np.diff(coder_of_cell, prepend=-1))  # of each coder
