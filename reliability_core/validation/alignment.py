@@ -9,6 +9,7 @@ import numpy as np
 from reliability_core.data.arrays import Array, is_used
 from reliability_core.data.labels import yes_or_no
 from reliability_core.data.ratings import Item, Probabilities
+from reliability_core.data.scale import Scale
 from reliability_core.measures.coefficients.registry import Panel
 from reliability_core.measures.pairs import two_coder_panel
 
@@ -19,6 +20,7 @@ REFUSAL = re.compile(
     r"|^\W*(sorry|error|timeout|refused|refusal|null|n/a)\W*$",
     re.IGNORECASE | re.DOTALL,
 )
+CLEARLY_EASIER = 2.33  # standard errors, for a one-sided test at 1%
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,42 +28,37 @@ class Answers:
     """One model on one item. The arrays run over all units and hold codes on ``item.scale``, or -1."""
 
     item: Item  # the humans' ratings
-    model: Array  # with failures as wrong labels
+    model: Array  # a failure has the code after the last label
     truth: Array
     refused: Array
     unlisted: Array
     blank: Array  # coded by a human or the reference, but not by the model
-    wrong: Array  # the label that stands for a failure on each unit
+    known_labels: Array  # those that a human gave or the codebook lists
     probabilities: Probabilities | None
     soft_truth: Probabilities | None
+
+    @cached_property
+    def failed(self) -> Array:
+        return self.model == len(self.item.scale)
 
     @cached_property
     def scored(self) -> Array:
         return np.flatnonzero((self.model >= 0) & (self.truth >= 0))
 
     @cached_property
-    def panel(self) -> Panel:
-        """For the coefficients: the reference as the first coder and the model as the second."""
-        return self.panel_on(self.scored)
-
-    def panel_on(self, units: Array, weight: str = "unweighted") -> Panel:
-        return two_coder_panel(self.item, self.truth[units], self._against_the_reference[units], units, weight)
-
-    @cached_property
-    def panel_as_answered(self) -> Panel:
-        """For precision and recall, where a failure is no claim of any label."""
-        if self._against_the_reference is self.model:
-            return self.panel
-        return two_coder_panel(self.item, self.truth[self.scored], self.model[self.scored], self.scored)
-
-    @property
-    def paired_scores(self) -> tuple[Array, Array]:
-        """The reference's and the model's."""
-        return self.item.scale.scores[self.truth[self.scored]], self.item.scale.scores[self.model[self.scored]]
+    def judged(self) -> Array:
+        return (self.truth >= 0) | is_used(self.item.unit, len(self.truth))
 
     @property
     def is_ordered(self) -> bool:
         return self.item.scale.level != "nominal" and self.item.scale.is_ordered
+
+    @cached_property
+    def counts_matches(self) -> bool:
+        """Exact matches mean nothing among many scores, or with a reference that lies between the coders' own."""
+        scale = self.item.scale
+        is_between = scale.is_measured and (scale.scores[self.truth[self.scored]] % 1).any()
+        return not (scale.is_continuous or is_between)
 
     @property
     def yes_label(self) -> str | None:
@@ -71,8 +68,28 @@ class Answers:
         return labels[sides.index(True)] if any(sides) else None
 
     @cached_property
-    def judged(self) -> Array:
-        return (self.truth >= 0) | is_used(self.item.unit, len(self.truth))
+    def panel(self) -> Panel:
+        """For the coefficients: the reference as the first coder and the model as the second."""
+        return self.panel_on(self.scored)
+
+    def panel_on(self, units: Array, weight: str = "unweighted") -> Panel:
+        return two_coder_panel(self.item, self.truth[units], self.against_the_reference[units], units, weight)
+
+    @cached_property
+    def panel_as_answered(self) -> Panel:
+        """For precision, recall and the heatmap, where a failure is no claim of any label."""
+        scale = self.item.scale
+        if not self.failed.any() or FAILED in scale.labels:
+            return self.panel
+        with_failure = Scale((*scale.labels, FAILED), np.append(scale.scores, np.nan))
+        item = replace(self.item, scale=with_failure)
+        return two_coder_panel(item, self.truth[self.scored], self.model[self.scored], self.scored)
+
+    @property
+    def paired_scores(self) -> tuple[Array, Array]:
+        """The reference's and the model's, where it gave one."""
+        units = self.scored[~self.failed[self.scored]]
+        return self.item.scale.scores[self.truth[units]], self.item.scale.scores[self.model[units]]
 
     @property
     def was_asked(self) -> bool:
@@ -81,23 +98,22 @@ class Answers:
 
     @cached_property
     def skips_hard_units(self) -> bool:
-        """Whether the humans agree clearly less (one-sided 1%) on the units that the model left blank."""
+        """Whether the humans agree clearly less on the units that the model left blank."""
         item = self.item.pairable()
         units = np.flatnonzero(item.ratings_per_unit)
         agreement = np.bincount(item.unit, item.share_matching())[units] / item.ratings_per_unit[units]
         skipped, answered = agreement[self.blank[units]], agreement[~self.blank[units]]
         if min(len(skipped), len(answered)) < 2:
             return False
-        return bool(
-            answered.mean() - skipped.mean() > 2.33 * agreement.std() * np.sqrt(1 / len(skipped) + 1 / len(answered))
-        )
+        error = agreement.std() * np.sqrt(1 / len(skipped) + 1 / len(answered))
+        return bool(answered.mean() - skipped.mean() > CLEARLY_EASIER * error)
 
     @cached_property
     def as_one_of_the_coders(self) -> Array:
         return self._with_failures_against(self.item.unit, self.item.label)
 
     @cached_property
-    def _against_the_reference(self) -> Array:
+    def against_the_reference(self) -> Array:
         units = np.flatnonzero(self.truth >= 0)
         return self._with_failures_against(units, self.truth[units])
 
@@ -106,78 +122,96 @@ class Answers:
 
         A label of its own would lower chance agreement, so that failing would score better than answering wrongly.
         """
-        failed, scale = (self.refused | self.unlisted | self.blank) & (self.model >= 0), self.item.scale
-        n_real = len(scale) - (FAILED in scale.labels[-1:])
-        if n_real < 2 or not failed.any():
+        failed, scale = self.failed, self.item.scale
+        if not failed.any():
             return self.model
         if self.is_ordered:
             return np.where(failed, _farthest(scale.scores, unit, label, len(failed)), self.model)
-        answers, fewest = self.model.copy(), np.full(len(failed), np.inf)
-        commonest = np.argsort(-np.bincount(label, minlength=n_real), kind="stable")
+        answers = self.model.copy()
+        fewest_votes = np.full(len(failed), np.inf)
+        commonest = np.argsort(-np.bincount(label, minlength=len(scale)), kind="stable")
         for candidate in commonest[: np.bincount(unit).max(initial=0) + 1]:
             votes = np.bincount(unit[label == candidate], minlength=len(failed))
-            is_rarer = failed & (votes < fewest)
-            answers[is_rarer], fewest[is_rarer] = candidate, votes[is_rarer]
+            is_rarer = failed & (votes < fewest_votes)
+            answers[is_rarer] = candidate
+            fewest_votes[is_rarer] = votes[is_rarer]
         return answers
 
     def with_model_as(self, coder: int) -> Item:
         """The humans' ratings and the model's as one item."""
-        item, units = self.item, np.flatnonzero((self.model >= 0) & self.judged)
-        return item.with_coder(coder, units, self.as_one_of_the_coders[units])
+        units = np.flatnonzero((self.model >= 0) & self.judged)
+        return self.item.with_coder(coder, units, self.as_one_of_the_coders[units])
 
     def with_blanks_wrong(self) -> "Answers":
         if not self.blank.any():
             return self
-        return _with_failure_label(replace(self, model=np.where(self.blank, self.wrong, self.model)))
+        return _with_a_wrong_label(replace(self, model=np.where(self.blank, len(self.item.scale), self.model)))
+
+    def always_the_commonest(self) -> "Answers":
+        """A model that reads nothing, on the same units."""
+        if not len(self.item.label):
+            return self
+        return replace(self, model=np.where(self.model >= 0, self.item.label_counts.argmax(), -1))
 
 
 def line_up(item: Item, n_units: int, humans: list[int], reference: int | None, model: int) -> Answers:
-    """A failure matches no label; on an ordered scale it is the label farthest from the reference's."""
-    judges = [*humans, *([] if reference is None else [reference])]
+    judges = humans if reference is None else [*humans, reference]
     item = item.of_coders([*judges, model]).rescaled()
-    scale, judged = item.scale, item.of_coders(judges)
-    known = is_used(judged.label, len(scale))
-    known[: scale.n_declared] = True
-    is_refusal = ~known & np.array(
-        [not own and bool(REFUSAL.search(text)) for own, text in zip(known, scale.labels, strict=True)], bool
-    )
-    is_unlisted = ~known & ~is_refusal
+    judged = item.of_coders(judges)
+    is_known = judged.label_counts > 0
+    is_known[: item.scale.n_declared] = True
+    is_usable = _usable_labels(item.scale, is_known)
+    is_refusal = np.zeros(len(is_usable), bool)
+    for code in np.flatnonzero(~is_usable):
+        is_refusal[code] = bool(REFUSAL.search(item.scale.labels[code]))
+
+    usable = np.flatnonzero(is_usable)
+    labels = tuple(item.scale.labels[code] for code in usable)
+    scale = replace(item.scale, labels=labels, scores=item.scale.scores[usable], n_declared=len(usable))
     if scale.level != "nominal":
-        is_unlisted &= np.isnan(scale.scores)
-    elif not scale.n_declared:  # with no codebook, a label that no human used may still be a real one
-        sides = yes_or_no([scale.labels[code] for code in np.flatnonzero(known)[:31]]) or []
-        is_unlisted &= len(set(sides)) == 2
+        scale.require_order(item.name)
+    # Each of these has a last entry for the code -1, which is no rating.
+    recode = np.append(np.where(is_usable, np.cumsum(is_usable) - 1, len(usable)), -1).astype(np.int32)
+    refuses = np.append(is_refusal, False)
+    strays = np.append(~is_usable & ~is_refusal, False)
 
     given = item.labels_by(model, n_units)
-    refused, unlisted = (np.append(kind, False)[given] for kind in (is_refusal, is_unlisted))
-    usable = np.flatnonzero(~is_refusal & ~is_unlisted)
-    recode = np.full(len(scale) + 1, -1, np.int32)
-    recode[usable] = np.arange(len(usable))
-    labels, scores = tuple(scale.labels[code] for code in usable), scale.scores[usable]
-    blank = is_used(judged.unit, n_units) & (given < 0)
     truth = np.full(n_units, -1) if reference is None else recode[item.labels_by(reference, n_units)]
-    wrong = np.full(n_units, len(labels))
-    if scale.level != "nominal" and len(labels):
-        replace(scale, labels=labels, scores=scores).require_order(item.name)
-        deciding = judged.where((truth[judged.unit] < 0) | (judged.coder == reference))
-        wrong = _farthest(scores, deciding.unit, recode[deciding.label], n_units) if len(labels) > 1 else wrong
-    scale = replace(scale, labels=labels, scores=scores, n_declared=len(labels))
+    is_soft = reference is not None and not (truth >= 0).any()
     own = item.of_coders(humans)
-    answers = np.where(refused | unlisted, wrong, recode[given])
-    soft = None if reference is None or (truth >= 0).any() else item.probabilities.get(reference)
-    probabilities = item.probabilities.get(model)
-    result = Answers(
-        replace(own, scale=scale, label=recode[own.label]),
-        answers,
-        truth,
-        refused,
-        unlisted,
-        blank,
-        wrong,
-        probabilities,
-        soft,
+    answers = Answers(
+        item=replace(own, scale=scale, label=recode[own.label]),
+        model=recode[given],
+        truth=truth,
+        refused=refuses[given],
+        unlisted=strays[given],
+        blank=is_used(judged.unit, n_units) & (given < 0),
+        known_labels=np.flatnonzero(is_known[usable]),
+        probabilities=item.probabilities.get(model),
+        soft_truth=item.probabilities.get(reference) if is_soft and reference is not None else None,
     )
-    return _with_failure_label(result)
+    return _with_a_wrong_label(answers)
+
+
+def _usable_labels(scale: Scale, is_known: Array) -> Array:
+    """An answer that no human gave and no codebook lists is outside the codebook, unless the scale implies it."""
+    is_usable = is_known.copy()
+    known = np.flatnonzero(is_usable)
+    if not len(known):  # as against a soft reference alone
+        return np.array([not REFUSAL.search(label) for label in scale.labels], bool)
+    has_place = np.isfinite(scale.scores)
+    if scale.is_measured or scale.is_continuous:
+        return is_usable | has_place
+    if scale.n_declared:
+        return is_usable
+    if scale.level == "ordinal":  # a step that the humans happened to skip
+        is_step = np.nan_to_num(scale.scores) % 1 == 0
+        lowest, highest = scale.scores[known].min(), scale.scores[known].max()
+        return is_usable | (is_step & (lowest < scale.scores) & (scale.scores < highest))
+    if len(known) == 1:  # yes, on a theme that no human found
+        for code, label in enumerate(scale.labels):
+            is_usable[code] |= len(set(yes_or_no([scale.labels[known[0]], label]) or ())) == 2
+    return is_usable
 
 
 def _farthest(scores: Array, unit: Array, label: Array, n_units: int) -> Array:
@@ -186,11 +220,11 @@ def _farthest(scores: Array, unit: Array, label: Array, n_units: int) -> Array:
     return np.where(above_middle > 0, scores.argmin(), scores.argmax())
 
 
-def _with_failure_label(answers: Answers) -> Answers:
+def _with_a_wrong_label(answers: Answers) -> Answers:
+    """On a scale of one label no real one is wrong, so failures get their own."""
     scale = answers.item.scale
-    if answers.model.max(initial=0) < len(scale):
+    if len(scale) > 1 or not answers.failed.any():
         return answers
-    scale = replace(
-        scale, labels=(*scale.labels, FAILED), scores=np.append(scale.scores, np.nan), n_declared=len(scale) + 1
-    )
+    labels = (*scale.labels, FAILED)
+    scale = Scale(labels, np.arange(float(len(labels))), scale.level, len(labels))
     return replace(answers, item=replace(answers.item, scale=scale))

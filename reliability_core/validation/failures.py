@@ -35,9 +35,9 @@ def failure_notes(model: str, pool: Sequence[Answers], counts: pd.DataFrame, bla
     if totals.refused or totals.out_of_codebook:
         notes.append(
             f"{model} gave {counted(totals.refused, 'refusal')} and {counted(totals.out_of_codebook, 'answer')} "
-            "outside the codebook. They count as wrong in every figure (in kappa and alpha, as a wrong "
-            "label; on an ordered scale, the farthest), "
-            "except that scores of probabilities use only the answers that have one."
+            "outside the codebook or the humans' labels. They lower recall but not precision. In kappa and alpha "
+            "they count as a wrong label, on an ordered scale the farthest. Scores of probabilities use only the "
+            "answers that have one."
         )
     if totals.blank:
         how = "They count as wrong in every figure."

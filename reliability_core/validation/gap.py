@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.arrays import Array, all_pairs_within, ratio
-from reliability_core.measures.engine.intervals import Inference, Resampling, infer
+from reliability_core.measures.engine.intervals import Resampling, infer
+from reliability_core.measures.engine.prior import pseudo_units
 from reliability_core.measures.engine.statistic import Statistic, one_minus_ratio
 from reliability_core.measures.pairs import two_coder_panel
 from reliability_core.validation.alignment import Answers
@@ -16,6 +17,19 @@ from reliability_core.validation.alignment import Answers
 FEWEST_SHARED_UNITS = 10
 MOST_PAIRS = 1000
 TABULATED_LABELS = 30  # up to here, all pairs share one table of every two labels
+
+
+Figure = tuple[float, float, float]  # an estimate with the ends of its interval
+
+
+class GapFigures(NamedTuple):
+    gap: Figure
+    model_alpha: float
+    human_alpha: float
+    without: dict[int, Figure]  # by the code of each human whose absence leaves a pair
+
+
+NO_GAP = GapFigures((np.nan, np.nan, np.nan), np.nan, np.nan, {})
 
 
 @dataclass(frozen=True)
@@ -96,7 +110,8 @@ def _alphas(answers: Answers, comparisons: list[_Comparison]) -> list[Statistic]
             two_coder_panel(item, each.first, each.second, each.units).statistic("krippendorff") for each in comparisons
         ]
     rows, columns = np.divmod(np.arange(n_labels**2), n_labels)
-    every_cell = two_coder_panel(item, rows, columns).statistic("krippendorff")
+    prior = pseudo_units(answers.with_model_as(int(item.coder.max()) + 1))
+    every_cell = two_coder_panel(item, rows, columns, prior=prior).statistic("krippendorff")
     statistics = []
     for kind, units, first, second in comparisons:
         pattern = every_cell.pattern_of_unit[first * n_labels + second]
@@ -106,11 +121,11 @@ def _alphas(answers: Answers, comparisons: list[_Comparison]) -> list[Statistic]
     return statistics
 
 
-def infer_gap(by_item: Sequence[Triples], resampling: Resampling) -> Inference | None:
-    """Three figures: the gap, the mean model-human alpha and the mean human-human alpha. Items are pooled."""
+def infer_gap(by_item: Sequence[Triples], resampling: Resampling) -> GapFigures:
+    """The model's mean alpha with the humans minus theirs with each other. Items are pooled."""
     by_item = [triples for triples in by_item if triples.pairs]
     if not by_item:
-        return None
+        return NO_GAP
     pairs = dict.fromkeys(pair for triples in by_item for pair in triples.pairs)
     row_of_pair = {pair: row for row, pair in enumerate(pairs)}
     rows_by_item = [np.array([row_of_pair[pair] for pair in triples.pairs]) for triples in by_item]
@@ -132,11 +147,17 @@ def infer_gap(by_item: Sequence[Triples], resampling: Resampling) -> Inference |
     observed_humans, observed_model = alphas([statistic.parts for statistic in statistics])
     pair_weights = np.where(np.isnan(observed_humans + observed_model), 0, overlap[:, None])
 
+    everyone = sorted({human for pair in pairs for human in pair})
+    is_without = np.array([[human not in pair for pair in pairs] for human in everyone], float)
+
     def combine(parts: list[Array]) -> Array:
         humans, model = alphas(parts)
-        weights = pair_weights * ~np.isnan(humans + model)
-        mean_humans = ratio(np.nansum(weights * humans, 0), weights.sum(0))
-        mean_model = ratio(np.nansum(weights * model, 0), weights.sum(0))
-        return np.column_stack([mean_model - mean_humans, mean_model, mean_humans])
+        weights = np.where(np.isnan(humans + model), 0, pair_weights)
+        humans, model = np.nan_to_num(weights * humans), np.nan_to_num(weights * model)
+        means = [ratio(each.sum(0), weights.sum(0)) for each in (model - humans, model, humans)]
+        without_each = ratio(is_without @ (model - humans), is_without @ weights)
+        return np.column_stack([*means, without_each.T])
 
-    return infer(statistics, combine, resampling, bounds=(-2, 2), prior_share=1 / len(by_item))
+    result = infer(statistics, combine, resampling, bounds=(-2, 2), prior_share=1 / len(by_item))
+    without = {human: result[index] for index, human in enumerate(everyone, 3) if not np.isnan(result.estimate[index])}
+    return GapFigures(result[0], result.estimate[1], result.estimate[2], without)

@@ -1,6 +1,6 @@
 """The result of ``validate_sample``. Each table is computed when it is first asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,10 +11,10 @@ from reliability_core.data.caching import cached_method
 from reliability_core.data.errors import MAX_LABELS, InputError, require_choice
 from reliability_core.data.labels import item_phrase
 from reliability_core.data.ratings import Ratings
-from reliability_core.data.wording import counted, listing, quoted, sentence_case
+from reliability_core.data.wording import quoted, sentence_case
 from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.measures.per_label import cross_table
-from reliability_core.measures.pools import ItemPool, pools_of
+from reliability_core.measures.pools import ItemPool, covering, pools_of
 from reliability_core.measures.result import TARGETED_NOTE, Agreement
 from reliability_core.validation import probability_scores
 from reliability_core.validation.alignment import Answers, line_up
@@ -24,7 +24,7 @@ from reliability_core.validation.gap import MOST_PAIRS, Triples, find_triples, i
 from reliability_core.validation.prevalence import prevalence_table
 from reliability_core.validation.ranking import rank_models, repeated_runs
 from reliability_core.validation.scores import item_scores, overall_scores
-from reliability_core.validation.verdict import FALLS_SHORT, MATCHES, UNKNOWN, Gap, Verdict, judge, rule
+from reliability_core.validation.verdict import MATCHES, UNKNOWN, Gap, Verdict, judge, rule
 
 INTERVAL = ["estimate", "ci_lower", "ci_upper"]
 
@@ -140,40 +140,63 @@ class Validation:
             self._triples(model, each.item.name, blanks_wrong and each.was_asked and bool(each.blank.any()))
             for each in self._pool(model, item)
         ]
-        result = infer_gap(found, self.resampling)
-        gap, lower, upper = result[0] if result else (np.nan,) * 3
-        model_alpha, human_alpha = result.estimate[1:] if result else (np.nan,) * 2
+        figures = infer_gap(found, self.resampling)
         n_units = count_distinct([statistic.units for each in found for statistic in each.statistics])
         n_pairs = len({pair for each in found for pair in each.pairs})
         is_cut = any(each.n_pairs_in_all > MOST_PAIRS for each in found)
         note = f"Uses the {MOST_PAIRS:,} pairs of humans who overlap most." if is_cut else ""
-        return Gap(model, item, gap, lower, upper, model_alpha, human_alpha, n_units, n_pairs, note)
+        without = {self.ratings.coders[code]: figure for code, figure in figures.without.items()}
+        alphas = figures.model_alpha, figures.human_alpha
+        return Gap(model, item, *figures.gap, *alphas, n_units, n_pairs, note, without)
 
     @cached_property
     def gap(self) -> pd.DataFrame:
         """The model's mean alpha with the humans minus theirs with each other, on the units that it answered."""
-        return pd.DataFrame([self._gap(model, item, False) for model in self.models for item in self.pools])
+        return pd.DataFrame([vars(self._gap(model, item, False)) for model in self.models for item in self.pools]).drop(
+            columns="without"
+        )
 
     @cached_method
     def verdict(self, model: str, item: str) -> Verdict:
         pool = self._pool(model, item)
         by_default = self.scoring.blanks_wrong is None
         n_wrong = sum(int(each.blank.sum()) for each in pool if by_default and each.was_asked)
-        gap = self._gap(model, item, n_wrong > 0)
-        outcome, reason = judge(gap, self.scoring.margin, any(each.was_asked for each in pool))
+        verdict = judge(self._gap(model, item, n_wrong > 0), self.scoring.margin, any(each.was_asked for each in pool))
         if n_wrong:
-            reason += f" Its {counted(n_wrong, 'blank')} count as wrong here."
-        if outcome == MATCHES and by_default and any(not each.was_asked and each.skips_hard_units for each in pool):
-            outcome = UNKNOWN
-            reason = "It answered a minority of the units, and the humans found those easier than the rest."
-        if outcome == MATCHES and len(pool) > 1:
-            short = [name for name in self.pools[item].items if self.verdict(model, name).outcome == FALLS_SHORT]
-            reason += f" It falls short on {listing(short)}." if short else ""
-        return Verdict(outcome, reason, gap)
+            verdict = replace(verdict, grounds=f"{verdict.grounds} Here its blanks ({n_wrong:,}) count as wrong.")
+        is_sampled = by_default and any(not each.was_asked and each.skips_hard_units for each in pool)
+        if verdict.outcome == MATCHES and is_sampled:
+            grounds = "It answered a minority of the units, and the humans found those easier than the rest."
+            return Verdict(UNKNOWN, grounds, verdict.gap)
+        if verdict.outcome != UNKNOWN and self._depends_on_the_level(model, item, verdict.outcome):
+            grounds = "That depends on whether the numbers are categories or an ordered scale. Set their level."
+            return Verdict(UNKNOWN, grounds, verdict.gap)
+        return verdict
+
+    @cached_property
+    def unsettled_items(self) -> list[str]:
+        """Those with a few whole numbers, which are scored as categories until a level is stated."""
+        judges = self.ratings.select([*self.humans, self.reference], self.items)
+        return [
+            name for name, item in judges.items.items() if item.unsettled_numbers and item.rescaled().scale.is_ordered
+        ]
+
+    @cached_property
+    def _if_ordered(self) -> "Validation":
+        ordered = {name: self.ratings.items[name].rescaled("ordinal") for name in self.unsettled_items}
+        return replace(self, ratings=replace(self.ratings, items={**self.ratings.items, **ordered}))
+
+    def _depends_on_the_level(self, model: str, item: str, outcome: str) -> bool:
+        if set(self.pools[item].items).isdisjoint(self.unsettled_items):
+            return False
+        return item not in self._if_ordered.pools or self._if_ordered.verdict(model, item).outcome != outcome
+
+    def items_that(self, outcome: str, model: str) -> list[str]:
+        return [item for item in self.items if self.verdict(model, item).outcome == outcome]
 
     def verdicts_of(self, models: list[str]) -> pd.DataFrame:
         verdicts = [self.verdict(model, item) for model in models for item in self.pools]
-        table = pd.DataFrame([each.gap for each in verdicts]).drop(columns="note")
+        table = pd.DataFrame([vars(each.gap) for each in verdicts]).drop(columns=["note", "without"])
         table.insert(2, "verdict", [each.outcome for each in verdicts])
         table.insert(3, "reason", [each.reason for each in verdicts])
         return table
@@ -206,8 +229,10 @@ class Validation:
 
     @property
     def notes(self) -> list[str]:
-        targeted = [TARGETED_NOTE] if self.ratings.selected_for_errors else []
-        return [*targeted, *self.cautions, *(note for model in self.models for note in self.notes_on(model))]
+        general = [TARGETED_NOTE] if self.ratings.selected_for_errors else []
+        if self.unsettled_items:
+            general.append("Numbers are scored as categories here. If they are an ordered scale, set their level.")
+        return [*general, *self.cautions, *(note for model in self.models for note in self.notes_on(model))]
 
     @cached_method
     def alt_test(
@@ -245,20 +270,23 @@ class Validation:
     def confusion(self, model: str | None = None, item: str | None = None) -> pd.DataFrame:
         """The reference in rows and the model in columns."""
         answers = self.answers(model, item)
-        labels, units = answers.item.scale.labels, answers.scored
+        as_answered = answers.panel_as_answered.item
+        labels = as_answered.scale.labels
         if len(labels) > MAX_LABELS + 1:
             raise InputError(
                 f"{sentence_case(item_phrase(answers.item.name))} has too many different scores for a table. Plot "
                 "them instead."
             )
         axes = pd.Index(labels, name=self.reference), pd.Index(labels, name=model or self.models[0])
-        return pd.DataFrame(cross_table(answers.truth[units], answers.model[units], len(labels)), *axes)
+        truth, given = np.split(as_answered.label, 2)
+        return pd.DataFrame(cross_table(truth, given, len(labels)), *axes)
 
     def units_in_cell(
         self, reference_label: str, model_label: str, model: str | None = None, item: str | None = None
     ) -> Array:
         answers = self.answers(model, item)
-        truth, given = (answers.item.scale.code_of(label) for label in (reference_label, model_label))
+        scale = answers.panel_as_answered.scale
+        truth, given = scale.code_of(reference_label), scale.code_of(model_label)
         return np.flatnonzero((answers.truth == truth) & (answers.model == given))
 
     def calibration(self, model: str | None = None, item: str | None = None) -> pd.DataFrame:
@@ -282,14 +310,7 @@ class Validation:
 
     @cached_property
     def summary_items(self) -> list[str]:
-        """The fewest rows that cover every item: the pooled ones, then the items outside them."""
-        pooled = [pool for pool in self.pools.values() if pool.is_pooled]
-        inside = {item for pool in pooled for item in pool.items}
-        return [*(pool.name for pool in pooled), *(item for item in self.items if item not in inside)]
-
-    @property
-    def headline_item(self) -> str:
-        return self.summary_items[0]
+        return covering(self.pools)
 
     def unanswered_items(self, model: str) -> list[str]:
         """Items that the humans or the reference coded, and the model never did."""

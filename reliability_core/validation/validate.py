@@ -74,8 +74,10 @@ def _free_name(ratings: Ratings) -> str:
 
 
 def _described(reference: Reference) -> str:
-    kind = COLLAPSED_TO.get(reference.method, reference.method)
+    kind = listing([COLLAPSED_TO.get(method, method) for method in reference.methods], last="or")
     description = f"the {kind} of {listing(reference.ratings.coders, 8)}"
+    if len(reference.methods) > 1:
+        description += ", according to the item's level"
     if reference.n_decided:
         description += f", with {counted(reference.n_decided, 'decision')}"
     return description
