@@ -6,14 +6,23 @@ Each function builds a project with ``project_of`` and asks its ``Analysis``, as
 import inspect
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
 import pandas as pd
 
-from reliability_core.data.errors import Choice, InputError, Question, ReadingWarning, ReferenceWarning
+from reliability_core.data.errors import (
+    Choice,
+    HumansQuestion,
+    InputError,
+    LevelQuestion,
+    Question,
+    ReadingWarning,
+    ReferenceWarning,
+)
 from reliability_core.data.ratings import Ratings
 from reliability_core.measures.checks import require_overlap
 from reliability_core.measures.coefficients.weights import Weight
@@ -25,7 +34,8 @@ from reliability_core.output.notebook import (
 )
 from reliability_core.output.report import Report, checked_report
 from reliability_core.project.analysis import Analysis
-from reliability_core.project.file import open_project_file, project_bytes
+from reliability_core.project.file import is_project_path, open_project_file, project_bytes
+from reliability_core.project.levels import deciding_metric
 from reliability_core.project.opening import is_sheet, project_of
 from reliability_core.project.samples import sample_project
 from reliability_core.project.saving import PathLike, save_file
@@ -34,6 +44,7 @@ from reliability_core.project.state import ProjectState
 from reliability_core.reference.collapse import Reference
 from reliability_core.sheets.keywords import Labels, Level, Names, ReadingKeywords, SavedReading
 from reliability_core.sheets.label_lists import by_coder, is_label_list
+from reliability_core.sheets.options import combined
 from reliability_core.sheets.sources import Source
 from reliability_core.sheets.themes import name_different_themes, shared_themes
 from reliability_core.validation.annotator_test import AltTest
@@ -139,7 +150,8 @@ def read_ratings(
     """
     options = dict(locals())
     del options["source"]
-    return _analysis(source, _stated(options)).study.ratings
+    with _asking(options):
+        return _analysis(source, _stated(options)).study.ratings
 
 
 def agreement(
@@ -154,9 +166,13 @@ def agreement(
     bootstrap: int = DEFAULTS.bootstrap,
     seed: int = DEFAULTS.seed,
     group: str | None = None,
+    logarithms: bool = False,
     **reading: Unpack[ReadingKeywords],
 ) -> AgreementResult:
     """Agreement among coders, for each item and over all of them.
+
+    Numbers do not say their level. Until ``level``, ``labels``, ``weight`` or ``metrics`` does, measurements raise
+    ``Question``, and a few whole numbers are given both ways, with no verdict.
 
     Parameters
     ----------
@@ -176,6 +192,8 @@ def agreement(
         The interval's level, its number of draws (0 leaves it out) and their seed.
     group
         A context column whose groups are resampled whole, such as the interview of each segment.
+    logarithms
+        Compare measurements by their logarithms, as suits skewed ones.
     **reading
         The options of ``read_ratings``, such as ``id_col``, ``level`` and ``labels``.
 
@@ -196,9 +214,12 @@ def agreement(
     """
     if other_coders:
         source = _labels_by_coder([source, *other_coders])
+        coders = list(source) if coders is None else coders
     intervals = {"interval": interval, "conf_level": conf_level, "bootstrap": bootstrap, "seed": seed, "group": group}
-    choices = {"coders": coders, "items": items, "weight": weight, **intervals}
-    result = _analysis(source, reading, choices, reads_only_chosen=True).agreement().with_metrics(metrics)
+    choices = {"coders": coders, "items": items, "metric": deciding_metric(metrics), "weight": weight, **intervals}
+    with _asking(reading, {} if other_coders else {"coders": coders, "items": items}):
+        analysis = _analysis(source, reading, {**choices, "logarithms": logarithms}, reads_only_chosen=True)
+        result = analysis.agreement().with_metrics(metrics)
     if reading.get("labels") is not None:
         result.require_listed_labels()
     _ = result.metrics  # so that a refusal comes from this call
@@ -223,11 +244,12 @@ def coder_reference(
     source
         Sheets, as for ``read_ratings``, or its result.
     method
-        ``majority``, ``unanimous``, ``soft``, ``median`` or ``dawid_skene``. The default suits the level.
+        ``majority``, ``unanimous``, ``soft``, ``median``, ``mean`` or ``dawid_skene``. The default is the majority,
+        and for measurements the median. On mixed levels, a method holds for the items that it suits.
     target
-        The label whose share a soft reference gives.
+        The label whose share a soft reference gives. The default is yes.
     coders, items
-        Only these. Where there are two humans, models and gold codings vote only if they are named.
+        Only these. Models and gold codings vote only if they are named.
     **reading
         The options of ``read_ratings``.
 
@@ -245,9 +267,10 @@ def coder_reference(
     1  2          NO        2
     """
     choices = {"coders": coders, "items": items, "method": method, "target": target}
-    analysis = _analysis(source, reading, choices, reads_only_chosen=True)
-    require_overlap(analysis.ratings)
-    reference = analysis.reference()
+    with _asking(reading, {"coders": coders, "items": items}):
+        analysis = _analysis(source, reading, choices, reads_only_chosen=True)
+        require_overlap(analysis.ratings)
+        reference = analysis.reference()
     for note in reference.notes():
         warnings.warn(note, ReferenceWarning, stacklevel=2)
     return reference.to_frame()
@@ -265,7 +288,7 @@ def validate_sample(
     target: object = None,
     blanks_wrong: bool | None = None,
     margin: float = DEFAULTS.margin,
-    weight: str = "squared",
+    weight: Literal["squared", "quadratic", "linear"] | None = None,
     interval: str = DEFAULTS.interval,
     conf_level: float = DEFAULTS.conf_level,
     bootstrap: int = DEFAULTS.bootstrap,
@@ -296,7 +319,7 @@ def validate_sample(
     margin
         How far the model's alpha may be below the humans' own and still match it.
     weight
-        ``squared`` or ``linear``, for the weighted kappa of ordered items.
+        ``squared`` (the default) or ``linear``, for the weighted kappa of ordered items.
     interval, conf_level, bootstrap, seed, group
         As for ``agreement``.
     **reading
@@ -315,11 +338,12 @@ def validate_sample(
     1        cohen_kappa      0.50
     """
     intervals = {"interval": interval, "conf_level": conf_level, "bootstrap": bootstrap, "seed": seed, "group": group}
-    scoring = {"blanks_wrong": blanks_wrong, "margin": margin, "weight": weight}
+    scoring = {"blanks_wrong": blanks_wrong, "margin": margin, "weight": weight or DEFAULTS.weight}
     truth = {"method": method, "reference": reference, "target": target}
     choices = {"models": model, "coders": humans, "items": items, **truth, **scoring, **intervals}
-    analysis = _analysis(source, _stated({**reading, "coders": coders}), choices)
-    return presented_validation(analysis.validation(analysis.settings.coders))
+    with _asking(reading, {"coders": coders, "items": items}):
+        analysis = _analysis(source, _stated({**reading, "coders": coders}), choices)
+        return presented_validation(analysis.validation(analysis.settings.coders))
 
 
 def alt_test(
@@ -400,11 +424,12 @@ def code_agreement(
     0  cost    0.5        1.0     0.5
     """
     options = _stated({"id_col": id_col, "columns": themes})
-    if themes is None and "reading" not in reading:
+    if themes is None and "reading" not in reading and not is_label_list(llm_coded):
         # They are themes however well the two agree on them, which spares a question.
         options["roles"] = dict.fromkeys(shared_themes(human_coded, llm_coded), "rating")
     choices = {"interval": interval, "conf_level": conf_level, "bootstrap": bootstrap, "seed": seed}
-    analysis = _analysis({"human": human_coded, "llm": llm_coded}, options | reading, choices)
+    with _asking(reading):
+        analysis = _analysis({"human": human_coded, "llm": llm_coded}, options | reading, choices)
     if name_different_themes(analysis.study.ratings.reading):
         raise InputError(NOTHING_SHARED)
     return theme_table(analysis.study.ratings, themes is not None, analysis.settings.resampling())
@@ -423,6 +448,7 @@ class ReportKeywords(ReadingKeywords, total=False):
     blanks_wrong: bool | None
     random_sample: bool
     hide_names: bool
+    logarithms: bool
 
 
 def report(
@@ -464,14 +490,18 @@ def report(
     'Three coders coded 200 units on five items.'
     """
     named = {"coders": humans if coders is None else coders, "items": items, "models": model, "reference": reference}
-    settings = {name: value for name, value in choices.items() if name in SETTING_TYPES}
+    is_read = isinstance(source, ProjectState | Ratings) or is_project_path(source)
+    # As a reading option, ``models`` says who is one. Once that is settled, it can only say whom to score.
+    are_settings = SETTING_TYPES.keys() if is_read or "reading" in choices else SETTING_TYPES.keys() - {"models"}
+    settings = {name: value for name, value in choices.items() if name in are_settings}
     settings |= _stated({"metric": metric, "method": method, **named})
-    options = {name: value for name, value in choices.items() if name not in SETTING_TYPES}
+    options = {name: value for name, value in choices.items() if name not in are_settings}
     given = [*(source if isinstance(source, list | tuple) else [source]), options.get("codebook")]
     if is_sheet(reference):
         given.append(reference)
     paths = tuple(each for each in given if isinstance(each, str | os.PathLike))
-    return checked_report(_analysis(source, options, settings), paths)
+    with _asking(options, {"items": items}):
+        return checked_report(_analysis(source, options, settings), paths)
 
 
 class Project(ProjectState):
@@ -497,6 +527,10 @@ class Project(ProjectState):
     def metric(self) -> str:
         """The coefficient to report."""
         return self.analysis.metric
+
+    def with_options(self, **options: Unpack[ReadingKeywords]) -> "Project":
+        """With further reading options, such as ``level``, or those of a choice."""
+        return _as_project(self.with_study(project_of(self, options).study))
 
     def agreement(self) -> AgreementResult:
         """Among the chosen coders, on their original ratings."""
@@ -579,10 +613,31 @@ def _stated(keywords: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in keywords.items() if value is not None}
 
 
-def _labels_by_coder(lists: list[Any]) -> dict[str, Any]:
+def _labels_by_coder(given: list[Any]) -> dict[str, Any]:
+    lists = [list(each) if isinstance(each, Iterator | ValuesView) else each for each in given]
     if not all(map(is_label_list, lists)):
         raise InputError("Several arguments are each one coder's labels. Put several files or sheets in one list.")
     return by_coder(lists)
+
+
+@contextmanager
+def _asking(options: Mapping[str, Any], chosen: Mapping[str, Any] | None = None) -> Iterator[None]:
+    """Each choice of a question gets all the options that the next call needs."""
+    try:
+        yield
+    except Question as question:
+        if isinstance(question, LevelQuestion | HumansQuestion):  # their options only add to the others
+            kept = _stated({**options, **(chosen or {})})
+        else:
+            kept = _stated({"codebook": options.get("codebook")})
+        whole = [Choice(each.caption, combined(kept, _without_resets(each.options))) for each in question.choices]
+        raise Question(question.text, whole, question.table, question.columns) from None
+
+
+def _without_resets(options: Mapping[str, Any]) -> dict[str, Any]:
+    """A codebook or a reference sheet is kept apart from the other sheets' options anew on each call."""
+    tables = {name: _stated(own) for name, own in options.get("tables", {}).items()}
+    return {**options, "tables": tables} if tables else dict(options)
 
 
 def _analysis(
@@ -592,14 +647,8 @@ def _analysis(
     reads_only_chosen: bool = False,
 ) -> Analysis:
     """With the sheets read, so that a question or a warning comes from the user's call."""
-    try:
-        analysis = Analysis(project_of(source, options, choices, reads_only_chosen=reads_only_chosen))
-        ledger = analysis.everything.ledger
-    except Question as question:
-        # A choice's options are all that the next call needs.
-        kept = _stated({"codebook": options.get("codebook")})
-        whole = [Choice(choice.caption, {**choice.options, **kept}) for choice in question.choices]
-        raise Question(question.text, whole, question.table, question.columns) from None
+    analysis = Analysis(project_of(source, options, choices, reads_only_chosen=reads_only_chosen))
+    ledger = analysis.everything.ledger
     if ledger.left_out and not isinstance(source, Ratings):
         warnings.warn(ledger.left_out_sentence, ReadingWarning, stacklevel=_caller_level())
     return analysis

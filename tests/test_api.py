@@ -100,3 +100,53 @@ def test_a_refusal_names_flags_only_in_the_command(command):
 def test_the_package_loads_nothing_until_it_is_used():
     code = "import sys, reliability_core; print('pandas' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "False\n"
+
+
+def kappa_of(result):
+    return result.scores.set_index("metric").estimate["cohen_kappa"]
+
+
+def test_series_with_different_indexes_cannot_be_matched_to_a_list():
+    labels = pd.Series(["a", "b", "a"])
+    with pytest.raises(rc.InputError, match="different indexes"):
+        rc.agreement(labels, labels[::-1], ["a", "b", "b"])
+
+
+def test_series_follow_a_saved_reading():
+    sheet = wide()
+    first = rc.agreement(sheet.ana, sheet.luis)
+    again = rc.agreement(sheet.ana, sheet.luis, reading=first.ratings.reading)
+    assert again.metrics.equals(first.metrics)
+
+
+def test_a_reference_without_ids_is_not_matched_to_units_with_ids():
+    sheet = wide(coders=("ana", "gpt"))
+    with pytest.raises(rc.InputError, match="no ids"):
+        rc.validate_sample(sheet, model="gpt", reference=sheet.ana.tolist())
+
+
+def test_a_mistyped_reference_file_is_named_as_a_file():
+    with pytest.raises(rc.InputError, match=r"gold\.csv") as refusal:
+        rc.validate_sample(wide(coders=("ana", "gpt")), model="gpt", reference="gold.csv")
+    assert "coder" not in str(refusal.value)
+
+
+def test_a_reference_file_goes_with_chosen_coders_and_with_a_saved_reading(write):
+    sheet = wide(coders=("ana", "luis", "gpt", "truth"))
+    path = write("study.csv", sheet.drop(columns="truth").to_csv(index=False))
+    gold = write("gold.csv", sheet[["id", "truth"]].to_csv(index=False))
+    expected = rc.agreement(sheet.gpt, sheet.truth).point("cohen_kappa")
+    for options in ({"coders": ["ana", "gpt"]}, {"reading": rc.read_ratings(path).reading}):
+        assert kappa_of(rc.validate_sample(path, model="gpt", reference=gold, **options)) == pytest.approx(expected)
+
+
+def test_a_question_about_a_reference_frame_can_be_answered():
+    sheet = wide(coders=("ana", "gpt"))
+    gold = pd.concat([sheet[["id", "ana"]], pd.DataFrame({"id": ["u000"], "ana": ["other"]})])
+    with pytest.raises(rc.Question) as asked:
+        rc.validate_sample(sheet, model="gpt", reference=gold)
+    assert kappa_of(rc.validate_sample(sheet, model="gpt", reference=gold, **asked.value.choices[0].options)) > 0
+
+
+def test_a_report_takes_models_as_a_reading_option():
+    assert rc.report(wide(), models=["bea"]).analysis.humans == ("ana", "luis")

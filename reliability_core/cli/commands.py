@@ -1,17 +1,22 @@
 """What each subcommand does. Imports wait until needed, so that a small job starts quickly."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from reliability_core.cli.asking import settled
+from reliability_core.cli.asking import ask, settled
 from reliability_core.cli.printing import output_format, tell, write_table
-from reliability_core.data.errors import InputError
+from reliability_core.data.errors import HumansQuestion, InputError
+from reliability_core.data.scale import Numbers
 from reliability_core.data.wording import counted
+from reliability_core.measures.checks import require_overlap
 from reliability_core.output.views.common import item_title
 from reliability_core.project.analysis import Analysis
+from reliability_core.project.corrections.options import with_levels
+from reliability_core.project.levels import deciding_metric
 from reliability_core.project.opening import project_of
 from reliability_core.project.saving import require_not_an_input, save_file, zipped
 from reliability_core.project.settings import SETTING_TYPES
@@ -35,14 +40,20 @@ def run(arguments: Namespace) -> None:
     jobs[arguments.command](arguments)
 
 
-def _analysis(arguments: Namespace, reads_only_chosen: bool = False) -> Analysis:
+def _analysis(
+    arguments: Namespace, asked: Sequence[Numbers] = (Numbers.MANY,), reads_only_chosen: bool = False
+) -> Analysis:
     """The sheets or the saved project, with the flags on top and every question answered."""
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     choices = {name: value for name, value in given.items() if name in SETTING_TYPES}
+    if metric := deciding_metric(given.get("metrics")):
+        choices["metric"] = metric
     flags = {name: value for name, value in given.items() if name in READING_OPTIONS}
     options = combined(given.get("reading", {}), flags)
     project = project_of(arguments.files, options, choices, reads_only_chosen=reads_only_chosen)
     project = replace(project, study=settled(project.study))
+    if question := Analysis(project).level_question(asked):
+        project = replace(project, study=with_levels(project.study, ask(question)))
     ratings = project.study.ratings
     if project.settings.hide_names:
         tell("The reading log is left out, because it names the coders.")
@@ -71,17 +82,20 @@ def _agreement(arguments: Namespace) -> None:
         if output_format(arguments) == "table":
             for row in rows[rows.note != ""].itertuples():
                 tell(f"{item_title(row.item)}, {row.metric}: {row.note}")
+        if result.unsettled_items:
+            tell("The numbers are given both as categories and as an ordered scale. For a verdict, add --level.")
 
 
 def _reference(arguments: Namespace) -> None:
-    from reliability_core.output.views.reference import ceiling
+    from reliability_core.output.views.reference import voters_ceiling
 
     analysis = _analysis(arguments, reads_only_chosen=True)
-    tell(*ceiling(analysis.agreement()))
+    require_overlap(analysis.ratings)
+    tell(*voters_ceiling(analysis))
     reference = analysis.reference()
     tell(*reference.notes())
     if arguments.table == "methods":
-        frame = compare_methods(analysis.ratings, analysis.settings.target)
+        frame = compare_methods(reference.ratings, analysis.settings.target)
     elif arguments.table == "blanks":
         frame = reference.blanks()[["id", "item"]]
     else:
@@ -93,7 +107,11 @@ def _validate(arguments: Namespace) -> None:
     from reliability_core.output.views.model import model_verdict
 
     analysis = _analysis(arguments)
-    result, settings = analysis.validation(arguments.coders), analysis.settings
+    settings = analysis.settings
+    try:
+        result = analysis.validation(arguments.coders)
+    except HumansQuestion as question:
+        result = analysis.validation(ask(question).options["humans"])
     tests = {model: result.alt_test(model, epsilon=settings.epsilon) for model in result.models}
     if arguments.table == "alt-test":
         frame = pd.concat(test.to_frame().assign(model=model) for model, test in tests.items())
@@ -111,7 +129,12 @@ def _validate(arguments: Namespace) -> None:
 def _report(arguments: Namespace) -> None:
     from reliability_core.output.report import checked_report
 
-    checked_report(_analysis(arguments)).save(arguments.output, arguments.part)
+    analysis = _analysis(arguments, asked=tuple(Numbers))
+    try:
+        report = checked_report(analysis)
+    except HumansQuestion as question:
+        report = checked_report(analysis.with_settings(coders=ask(question).options["humans"]))
+    report.save(arguments.output, arguments.part)
     tell(f"Wrote {arguments.output}.")
 
 

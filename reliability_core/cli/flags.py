@@ -97,7 +97,7 @@ FLAGS = {
     "decimal": Flag("--decimal", str, "MARK", "the decimal mark; the other one then marks thousands"),
     "rename": Flag("--rename", _pairs, "OLD=NEW", "rename coders"),
     "kinds": Flag("--kind", _pairs, "CODER=KIND", "human, model or reference"),
-    "level": Flag("--level", str, "LEVEL", "nominal (default), ordinal, interval or ratio"),
+    "level": Flag("--level", str, "LEVEL", "nominal, ordinal, interval or ratio"),
     "levels": Flag("--levels", _pairs, "ITEM=LEVEL", "the level of single items"),
     "labels": Flag("--labels", names_in, "A,B,C", "all labels, from lowest to highest"),
 }
@@ -131,6 +131,8 @@ def flags_for(options: Mapping[str, Any]) -> str:
     for option, value in options.items():
         if option == "by_position":
             arguments.append("--by-position")
+        elif option == "humans":
+            arguments += ["--humans", names_as_text(value)]
         elif option in FLAGS and value is not None and (texts := _texts(FLAGS[option], value)):
             name = FLAGS[option].name
             for text in texts:

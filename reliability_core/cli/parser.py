@@ -26,7 +26,9 @@ def _add_intervals(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_collapse(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--method", help="majority (default), unanimous, soft, median or dawid_skene")
+    parser.add_argument(
+        "--method", help="majority (default), unanimous, soft, median (default for measurements), mean or dawid_skene"
+    )
     parser.add_argument("--target", metavar="LABEL", help="the label whose share a soft reference gives")
 
 
@@ -77,7 +79,7 @@ def build_parser() -> argparse.ArgumentParser:
     report = commands.add_parser("report", help="write a report for a paper")
     for each in (agreement, reference, validate, report):
         add_reading_flags(each)
-        flags = ["--humans", "--coders"] if each is validate else ["--coders"]
+        flags = ["--humans", "--coders"] if each in (validate, report) else ["--coders"]
         each.add_argument(*flags, dest="coders", type=names_in, action=AddUp, metavar="A,B", help="only these coders")
         each.add_argument("--hide-names", action="store_true", default=None, help="show letters for the humans' names")
     for each in (agreement, validate, report):
@@ -89,6 +91,10 @@ def build_parser() -> argparse.ArgumentParser:
     agreement.add_argument(
         "--metrics", type=names_in, action=AddUp, metavar="A,B", help="such as cohen_kappa,gwet_ac, or all"
     )
+    for each in (agreement, report):
+        each.add_argument(
+            "--logarithms", action="store_true", default=None, help="compare measurements by their logarithms"
+        )
     agreement.add_argument("--by", metavar="COLUMN", help="break the figures down by a context column")
     _add_output(agreement, ("metrics", "pairs", "categories", "indices", "confusion"))
     _add_output(reference, ("reference", "blanks", "methods"))

@@ -5,17 +5,23 @@ from functools import cached_property
 from typing import Any
 
 from reliability_core.data.caching import Cache
-from reliability_core.data.errors import InputError
+from reliability_core.data.errors import InputError, LevelQuestion
 from reliability_core.data.ratings import Ratings
+from reliability_core.data.reading import Reading
+from reliability_core.data.scale import Numbers
 from reliability_core.measures.checks import require_overlap
 from reliability_core.measures.coefficients.weights import weight_name
 from reliability_core.measures.engine.intervals import Resampling
+from reliability_core.measures.logarithms import with_logarithms
 from reliability_core.measures.result import Agreement, measure
 from reliability_core.meeting.decisions import apply_decisions
 from reliability_core.project.aliases import Aliases, aliases_for, under_aliases
+from reliability_core.project.levels import implied_level, level_question, with_level, with_levels_of
+from reliability_core.project.models import ask_about_siblings
 from reliability_core.project.state import ProjectState
 from reliability_core.project.study import Study
 from reliability_core.reference.collapse import Reference, collapse
+from reliability_core.reference.votes import usual_method
 from reliability_core.validation.result import Scoring, Validation
 from reliability_core.validation.validate import require_apart, validate
 
@@ -96,7 +102,25 @@ class Analysis:
         return self._selection(self.study, self.study.ratings.coders, None)
 
     def _selection(self, study: Study, coders: Names, items: Names | None) -> Ratings:
-        return self.cached(_select, study.ratings, self.in_shown_order(coders), items, self.aliases)
+        level = implied_level(self.settings)
+        return self.cached(_select, study.ratings, self.in_shown_order(coders), items, level, self.aliases)
+
+    @property
+    def reading(self) -> Reading:
+        """The study's, with the levels that the choices imply, so that it gives the same figures without them."""
+        reading = self.study.ratings.reading
+        for name, item in self.everything.items.items():
+            if item.scale.is_level_stated and not self.study.ratings.items[name].scale.is_level_stated:
+                reading = reading.with_rules(name, level=item.scale.level)
+        return reading
+
+    def level_question(self, asked: Sequence[Numbers] = tuple(Numbers)) -> LevelQuestion | None:
+        """By the humans' labels, where there are any: a model may answer anything."""
+        return level_question(self._selection(self.study, self.humans or self.coders, self.settings.items), asked)
+
+    def require_levels(self, asked: Sequence[Numbers] = tuple(Numbers)) -> None:
+        if question := self.level_question(asked):
+            raise question
 
     def require_comparable(self) -> None:
         """Refuse sheets on which no choice of coders would give a figure."""
@@ -109,6 +133,7 @@ class Analysis:
     # Agreement
 
     def agreement(self) -> Agreement:
+        self.require_levels([Numbers.MANY])
         return self._measure(self.ratings, self.settings.group)
 
     def earlier_agreement(self) -> Agreement:
@@ -120,9 +145,12 @@ class Analysis:
         left_out = set(self.study.ratings.coders) - set(self.coders)
         coders = tuple(coder for coder in team if coder not in left_out)
         group = self.settings.group if self.settings.group in earlier.ratings.context else None
-        return self._measure(self._selection(earlier, coders if len(coders) > 1 else team, None), group)
+        ratings = self._selection(earlier, coders if len(coders) > 1 else team, None)
+        return self._measure(self.cached(with_levels_of, ratings, self.everything), group)
 
     def _measure(self, ratings: Ratings, group: str | None) -> Agreement:
+        if self.settings.logarithms:
+            ratings = self.cached(with_logarithms, ratings)
         plain = self.cached(measure, ratings, self.settings.weight)
         return self.cached(Agreement.resampled, plain, self._resampling, group)
 
@@ -140,16 +168,22 @@ class Analysis:
     # The reference
 
     @property
-    def method(self) -> str:
-        """The collapse method chosen, or else the majority; for measurements, which seldom repeat, the median."""
-        scales = [item.scale for item in self.ratings.items.values()]
-        is_measured = any(scale.is_continuous for scale in scales) and all(scale.is_ordered for scale in scales)
-        return self.settings.method or ("median" if is_measured else "majority")
+    def voters(self) -> Names:
+        """A model votes only if the user chose it, or if there is no human."""
+        return self.coders if self.settings.coders is not None else self.humans or self.coders
+
+    @property
+    def method(self) -> str | None:
+        """The collapse method chosen, or else the usual one, if that is the same for all items."""
+        usual = set(map(usual_method, self.ratings.items.values()))
+        return self.settings.method or (usual.pop() if len(usual) == 1 else None)
 
     def votes(self, coders: Names | None = None) -> Reference:
-        """These coders, or the chosen ones, collapsed."""
-        ratings = self._selection(self.study, coders or self.coders, self.settings.items)
-        return self.cached(collapse, ratings, self.method, self.settings.target)
+        """These coders, or the voters, collapsed."""
+        if self.settings.method is None:
+            self.require_levels([Numbers.MANY])
+        ratings = self._selection(self.study, coders or self.voters, self.settings.items)
+        return self.cached(collapse, ratings, self.settings.method, self.settings.target)
 
     def reference(self, coders: Names | None = None) -> Reference:
         """The votes, with the team's decisions in their place."""
@@ -164,6 +198,11 @@ class Analysis:
         return bool(self.models and (self.humans or self.settings.reference or self.study.ratings.references))
 
     @property
+    def has_team(self) -> bool:
+        """With one human and some models there is no agreement among coders to report, only the models' scores."""
+        return len(self.humans) > 1 or not self.can_validate
+
+    @property
     def collapses_humans(self) -> bool:
         """Whether models are scored against the collapsed humans, not against one coder."""
         return self._collapses(self.humans)
@@ -171,7 +210,7 @@ class Analysis:
     def _collapses(self, humans: Names) -> bool:
         if self.settings.reference is not None or not humans:
             return False
-        return len(humans) > 1 or bool(self.project.decisions) or self.method == "soft"
+        return len(humans) > 1 or bool(self.project.decisions) or self.settings.method == "soft"
 
     def validation(self, humans: Sequence[str] | None = None) -> Validation:
         """Whoever ``humans`` names counts as one, even under a model's name."""
@@ -179,7 +218,10 @@ class Analysis:
             raise InputError("The sheet does not say who gave which rating, so there is no model to score.")
         if not self.models:
             raise InputError("No model is chosen. Name the coder to score.", see=["model"])
+        self.require_levels([Numbers.MANY])
         team = self.humans if humans is None else self._as_read(humans)
+        if humans is None and self.settings.coders is None:
+            ask_about_siblings(self.study, self.models, team)
         require_apart(self.models, team)
         settings = self.settings
         weight = "linear" if weight_name(settings.weight) == "linear" else "squared"
@@ -205,8 +247,10 @@ class Analysis:
         raise InputError(message, see=["humans"])
 
 
-def _select(ratings: Ratings, coders: Sequence[str], items: Names | None, aliases: Aliases) -> Ratings:
-    return under_aliases(ratings.select(coders, items), aliases)
+def _select(
+    ratings: Ratings, coders: Sequence[str], items: Names | None, level: str | None, aliases: Aliases
+) -> Ratings:
+    return under_aliases(with_level(ratings.select(coders, items), level), aliases)
 
 
 def _with_decisions(votes: Reference, project: ProjectState) -> Reference:

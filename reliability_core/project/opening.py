@@ -1,12 +1,14 @@
-"""From whatever the user gives to a project. Python, the command and the pages all start here."""
+"""From whatever Python or the command is given to a project."""
 
 import os
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from reliability_core.data.attach import attach
-from reliability_core.data.errors import InputError
+from reliability_core.data.errors import Choice, InputError, Question
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.wording import quoted
 from reliability_core.project.corrections.files import REFERENCE_SHEET, with_codebook, with_reference_sheet
@@ -15,8 +17,8 @@ from reliability_core.project.file import is_project_path, open_project_file
 from reliability_core.project.settings import DEFAULTS, Settings
 from reliability_core.project.state import ProjectState
 from reliability_core.project.study import Study
-from reliability_core.sheets.label_lists import are_label_lists, label_lists_as_sheet
-from reliability_core.sheets.options import meaning_options
+from reliability_core.sheets.label_lists import are_label_lists, is_label_list, label_lists_as_sheet, names_a_file
+from reliability_core.sheets.options import combined, meaning_options
 from reliability_core.sheets.sources import Source, opened_if_files
 
 Options = Mapping[str, Any]
@@ -46,18 +48,18 @@ def project_of(
         study = _new_study(source, _with_named(options, project.settings, reads_only_chosen))
     if codebook is not None:
         study = with_codebook(study, codebook)
-    if sheet is not None:
-        study = _with_reference(study, sheet)
-        project = project.with_settings(reference=REFERENCE_SHEET)
     if options.get("reading") is not None and not isinstance(study.source, Ratings):
-        study = Study(study.source, {**options})  # a saved reading covers the added sheets too
+        study = Study(study.source, options)  # a saved reading covers the codebook too
+    if sheet is not None:
+        study = _with_reference(study, sheet, options)
+        project = project.with_settings(reference=REFERENCE_SHEET)
     return replace(project, study=study)
 
 
 def is_sheet(reference: Any) -> bool:
     """Rather than a coder's name."""
     if isinstance(reference, str):
-        return os.path.isfile(reference)
+        return names_a_file(reference)
     return not isinstance(reference, int | None)
 
 
@@ -86,16 +88,40 @@ def _with_named(options: Options, settings: Settings, reads_only_chosen: bool) -
     return {name: value for name, value in stated.items() if value} | dict(options)
 
 
-def _with_reference(study: Study, sheet: Source) -> Study:
-    if study.files and not isinstance(sheet, Ratings):
+def _with_reference(study: Study, sheet: Source, options: Options) -> Study:
+    """Among files the sheet is one more, so that the project can be saved with it."""
+    is_saved = options.get("reading") is not None
+    if study.files and not is_saved and not isinstance(sheet, Ratings) and not is_label_list(sheet):
         return with_reference_sheet(study, sheet)
-    # These ratings come from no files that the sheet could join, so it is read by itself.
-    meaning = meaning_options(study.ratings.reading)
-    relabelling = {name: meaning.get(name) for name in ("merge", "missing")}
-    coding = sheet if isinstance(sheet, Ratings) else Study(sheet, relabelling).ratings
+    if is_saved and study.reading and REFERENCE_SHEET in study.reading.references:
+        return Study(with_reference_sheet(study, sheet).source, options)
+    coding = sheet if isinstance(sheet, Ratings) else _read_by_itself(sheet, study, options)
     if len(coding.coders) > 1:
         raise InputError(
             f"A reference sheet holds one coding, but this has {quoted(coding.coders)}. Collapse it first."
         )
+    if _has_no_ids(coding) and not (_has_no_ids(study.ratings) and len(coding.units) == len(study.ratings.units)):
+        raise InputError("The reference has no ids to match its labels to the units by. Give it an id column.")
     both = attach(study.ratings, coding.rename_coders({coding.coders[0]: REFERENCE_SHEET}))
     return Study(replace(both, references=(*both.references, REFERENCE_SHEET)))
+
+
+def _read_by_itself(sheet: Any, study: Study, options: Options) -> Ratings:
+    """With the study's merges, and with the answers to earlier questions about this sheet."""
+    meaning = meaning_options(study.ratings.reading)
+    own = {"merge": meaning.get("merge"), "missing": meaning.get("missing")}
+    own |= {name: options.get(name) for name in ("duplicates", "tables")}
+    if is_label_list(sheet):
+        sheet = pd.Series(sheet)
+    try:
+        return Study(sheet if isinstance(sheet, str | os.PathLike) else {REFERENCE_SHEET: sheet}, own).ratings
+    except Question as question:
+        answers = ({name: each.options.get(name) for name in ("duplicates", "tables")} for each in question.choices)
+        choices = [
+            Choice(each.caption, combined(options, own)) for each, own in zip(question.choices, answers, strict=True)
+        ]
+        raise Question(question.text, choices, question.table, question.columns) from None
+
+
+def _has_no_ids(ratings: Ratings) -> bool:
+    return any(table.position in ("unit", "aligned unit") for table in ratings.reading.tables)

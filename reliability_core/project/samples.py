@@ -44,6 +44,7 @@ SAMPLES = {
         "Gaps (Krippendorff, 2011)",
         "Four observers and twelve units, with missing ratings. From “Computing Krippendorff's alpha-reliability”.",
         ("observers.csv",),
+        {"level": "nominal"},
     ),
 }
 

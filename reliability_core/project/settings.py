@@ -35,6 +35,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     blanks_wrong: bool | None = None
     random_sample: bool = False
     hide_names: bool = False
+    logarithms: bool = False
 
     def changed(self, **changes: Any) -> "Settings":
         converted = {name: _converted(name, value) for name, value in changes.items()}

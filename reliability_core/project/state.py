@@ -80,7 +80,7 @@ def _following_renames(settings: Settings, old: Ratings, new: Ratings) -> Settin
 
 def _fitted(settings: Settings, ratings: Ratings) -> Settings:
     def if_all_among(chosen: tuple[str, ...] | None, known: Any) -> tuple[str, ...] | None:
-        return chosen if chosen and set(chosen) <= set(known) else None
+        return chosen if chosen and set(map(name_key, chosen)) <= set(map(name_key, known)) else None
 
     has_target = any(settings.target in item.scale.labels[:2] for item in ratings.items.values())
     return settings.changed(

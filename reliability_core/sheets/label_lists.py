@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.labels import name_key
 from reliability_core.data.wording import listing
 from reliability_core.sheets.files import SUFFIXES
 
@@ -24,17 +25,17 @@ def is_label_list(part: Any) -> bool:
         return part.ndim == 1
     if not isinstance(part, list | tuple | range) or not part:
         return False
-    return part[0] is None or (pd.api.types.is_scalar(part[0]) and not _names_a_file(part[0]))
+    return part[0] is None or (pd.api.types.is_scalar(part[0]) and not names_a_file(part[0]))
 
 
-def _names_a_file(value: Any) -> bool:
+def names_a_file(value: Any) -> bool:
     return isinstance(value, str) and (value.lower().endswith((*SUFFIXES, ".zip")) or os.path.isfile(value))
 
 
 def by_coder(lists: Any) -> dict[str, Any]:
     """Series go by their names, if those tell them apart."""
     names = [getattr(each, "name", None) for each in lists]
-    if None in names or len(set(map(str, names))) < len(names):
+    if None in names or len({name_key(str(name)) for name in names}) < len(names):
         names = [f"coder {number}" for number in range(1, len(names) + 1)]
     return dict(zip(map(str, names), lists, strict=True))
 
@@ -43,8 +44,13 @@ def label_lists_as_sheet(source: Any, options: Options) -> tuple[Any, Options]:
     """A source that the reader takes, and the options that spare it any doubt about who the coders are."""
     if not isinstance(source, Mapping):
         if _holds_rows(source, options):
-            return pd.DataFrame(source).rename(columns=lambda place: f"coder {place + 1}"), options
+            return pd.DataFrame(source).to_numpy(), options
         source = by_coder(source)
+    sheet, own_options = _as_sheet(source, options)
+    return sheet, options if options.get("reading") is not None else own_options
+
+
+def _as_sheet(source: Mapping[Any, Any], options: Options) -> tuple[Any, Options]:
     stated = {name: value for name, value in options.items() if name not in ("layout", "by_position")}
     columns = {str(name): pd.Series(labels) for name, labels in source.items()}
     if _are_matched_by_index(source, options):
@@ -59,9 +65,11 @@ def label_lists_as_sheet(source: Any, options: Options) -> tuple[Any, Options]:
 
 def _holds_rows(lists: Any, options: Options) -> bool:
     """Two lists are two coders. More may as well be the rows of a table."""
-    if len(lists) == 2 or all(isinstance(each, pd.Series) for each in lists):
-        return options.get("layout") == "wide" and not isinstance(lists[0], pd.Series)
-    if options.get("layout") not in ("wide", "transposed"):
+    if all(isinstance(each, pd.Series) for each in lists):
+        return False
+    if options.get("layout") is None:
+        if len(lists) == 2:
+            return False
         choices = [
             Choice(f"Each list is a coder ({len(lists):,} coders)", {**options, "layout": "transposed"}),
             Choice(f"Each list is a unit ({len(lists):,} units)", {**options, "layout": "wide"}),
@@ -69,18 +77,20 @@ def _holds_rows(lists: Any, options: Options) -> bool:
         if len(lists) > len(lists[0]):
             choices.reverse()
         raise Question(f"There are {len(lists):,} lists of labels. What does each stand for?", choices)
-    return options["layout"] == "wide"
+    return options["layout"] != "transposed"
 
 
 def _are_matched_by_index(source: Mapping[Any, Any], options: Options) -> bool:
-    lists = list(source.values())
-    if options.get("by_position") or not all(isinstance(each, pd.Series) for each in lists):
+    indexes = [each.index for each in source.values() if isinstance(each, pd.Series)]
+    is_aligned = all(index.equals(indexes[0]) for index in indexes)
+    if options.get("by_position") or (len(indexes) < len(source) and is_aligned):
         return False
-    indexes = [each.index for each in lists]
+    if len(indexes) < len(source):
+        raise InputError("The Series have different indexes, and a list has none. Give all the same index, or none.")
     hold_ids = all(index.name is not None or index.dtype.kind not in "iu" for index in indexes)
     if options.get("id_col") or (hold_ids and all(index.is_unique for index in indexes)):
         return True
-    if all(index.equals(indexes[0]) for index in indexes):
+    if is_aligned:
         return False
     choices = [
         Choice("By their position, as scikit-learn does", {**options, "by_position": True}),

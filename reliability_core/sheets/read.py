@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from reliability_core.data.errors import Choice, InputError, Question
-from reliability_core.data.labels import name_key
+from reliability_core.data.labels import item_phrase, name_key
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.reading import Reading, TableReading
-from reliability_core.data.wording import counted, quoted
+from reliability_core.data.wording import counted, listing, quoted
 from reliability_core.sheets.apply.assemble import assemble
 from reliability_core.sheets.apply.runs import gather
 from reliability_core.sheets.files import Parsing
@@ -58,7 +58,8 @@ def _require_known_items(ratings: Ratings, options: ReadOptions) -> None:
     known = set(map(name_key, ratings.items))
     for name in [*options.levels, *(options.labels if isinstance(options.labels, dict) else ())]:
         if name_key(name) not in known and options.items is None:
-            text = f"A level or an order is set for “{name}”, but the items are {quoted(ratings.items, 20)}."
+            items = listing(list(map(item_phrase, ratings.items)), 20)
+            text = f"A level or an order is set for “{name}”, but there is only {items}."
             forget = Choice("Forget all levels and orders", {"levels": None, "labels": None})
             raise Question(f"{text} Is that a slip?", [forget])
 

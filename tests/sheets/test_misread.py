@@ -20,7 +20,9 @@ def cases_in(folder):
 
 def is_right(ratings, case):
     try:
-        rows = rc.agreement(ratings, coders=ratings.independent, metrics="krippendorff", bootstrap=0).metrics
+        rows = rc.agreement(
+            ratings, coders=ratings.independent, metrics="krippendorff", level="nominal", bootstrap=0
+        ).metrics
     except rc.InputError:
         return case["alpha"] is None
     rows = rows[rows["item"].isin(ratings.items) & (rows.n_units == case["n_units"])]
@@ -50,7 +52,7 @@ def test_it_is_right_within_three_answers(case):
 
 @each_case
 def test_the_printed_flags_select_the_same_choices_and_the_saved_reading_replays(case, command, tmp_path):
-    options = case.get("options", {})
+    options = {**case.get("options", {}), "level": "nominal"}
     arguments = ["agreement", *case["files"], "--format", "json", "--reading", json.dumps(options)]
     saved = tmp_path / "reading.json"
     for _ in range(4):

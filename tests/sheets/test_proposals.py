@@ -74,7 +74,7 @@ def test_a_column_with_the_coders_labels_is_asked_about_and_named(name):
         result = rc.agreement(frame, **answered(frame, name))
     assert result.ratings.coders == ("rater1", "rater2")
     assert name in str(result)
-    assert name in rc.report(frame, roles={name: "context"}).paragraph
+    assert name in rc.report(frame, roles={name: "context"}, level="nominal").paragraph
 
 
 @pytest.mark.parametrize("name", ["final", "Consensus", "besluit"])
@@ -217,7 +217,7 @@ def test_value_labels_on_one_coder_hold_for_all(tmp_path):
 
 def test_single_precision_matches_double():
     frame = coded([0.1, 0.2, 0.3])
-    assert alphas(frame.astype({"ana": "float32"})) == alphas(frame)
+    assert alphas(frame.astype({"ana": "float32"}), level="nominal") == alphas(frame, level="nominal")
 
 
 @pytest.mark.parametrize("labels", [["0", "1", "x"], ["T", "F", "N"]])

@@ -14,7 +14,7 @@ import reliability_core as rc
     ],
 )
 def test_known_alpha(study_data, file, item, alpha):
-    project = rc.Project(rc.Study(study_data / "real" / file))
+    project = rc.Project(rc.Study(study_data / "real" / file)).with_options(level="nominal")
     assert round(project.agreement().point("krippendorff", item), 3) == alpha
 
 

@@ -106,7 +106,7 @@ def test_ticks_that_stop_early_are_asked_about(write):
 def test_decimal_commas_count_on_ordered_scales_only(write):
     path = write("a.csv", "id;x;y\n1;1,5;1.50\n2;2,25;2.25\n3;4;4,0\n")
     assert rc.agreement(path, level="interval").point("krippendorff") == 1
-    assert rc.agreement(path).point("percent_agreement") < 1
+    assert rc.agreement(path, level="nominal").point("percent_agreement") < 1
 
 
 def test_words_are_never_ordered_by_the_alphabet():

@@ -42,7 +42,10 @@ def with_codebook(study: Study, codebook: Source) -> Study:
 def with_reference_sheet(study: Study, sheet: Source) -> Study:
     """The sheet becomes the coder ``REFERENCE_SHEET``."""
     added = _with_sheet(study, sheet, "reference.csv", {"coder": REFERENCE_SHEET, "layout": "sheets"})
-    return Study(added.source, combined(added.options, {"kinds": {REFERENCE_SHEET: "reference"}}))
+    options = combined(added.options, {"kinds": {REFERENCE_SHEET: "reference"}})
+    if options.get("coders"):
+        options["coders"] = [*options["coders"], REFERENCE_SHEET]
+    return Study(added.source, options)
 
 
 def _with_sheet(study: Study, sheet: Source, name: str, options: Mapping[str, Any]) -> Study:

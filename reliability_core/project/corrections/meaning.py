@@ -5,6 +5,8 @@ from typing import Any
 
 from reliability_core.data.errors import InputError
 from reliability_core.data.labels import label_key, name_key
+from reliability_core.data.ratings import Item
+from reliability_core.data.scale import level_for_order
 from reliability_core.project.corrections.options import (
     corrected,
 )
@@ -27,6 +29,13 @@ def with_kind(study: Study, kind: str, coders: Sequence[str]) -> Study:
     kinds = dict.fromkeys(ratings.models, "model") | dict.fromkeys(ratings.references, "reference")
     kinds = {coder: "human" if own == kind else own for coder, own in kinds.items()} | dict.fromkeys(coders, kind)
     return with_kinds(study, kinds)
+
+
+def with_models(study: Study, models: Sequence[str]) -> Study:
+    """These coders are the models, and all the others who are no reference are humans."""
+    ratings = study.ratings
+    coders = (coder for coder in ratings.coders if coder not in ratings.references)
+    return with_kinds(study, {coder: "model" if coder in models else "human" for coder in coders})
 
 
 def with_kinds(study: Study, kinds: Mapping[str, str]) -> Study:
@@ -61,3 +70,9 @@ def with_scale(study: Study, items: Sequence[str], level: str, order: Sequence[s
     orders = {item: own for item, own in (_orders(study) | dict.fromkeys(items, list(order))).items() if own}
     levels = {**study.options.get("levels", {}), **dict.fromkeys(items, level)}
     return corrected(study, {"levels": levels, "labels": orders or None})
+
+
+def with_order(study: Study, item: Item, order: Sequence[str]) -> Study:
+    """Putting a nominal item's labels in order makes it ordinal."""
+    level = item.scale.level
+    return with_scale(study, [item.name], level_for_order(order) if level == "nominal" else level, order)

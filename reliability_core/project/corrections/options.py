@@ -58,6 +58,12 @@ def answered(study: Study, choice: Choice) -> Study:
     return Study(study.source, choice.options)
 
 
+def with_levels(study: Study, choice: Choice) -> Study:
+    """The answer to a ``LevelQuestion``."""
+    stated = {name: study.options[name] for name in choice.options if name in study.options}
+    return corrected(study, combined(stated, choice.options))
+
+
 def options_of(study: Study, table: str) -> ReadOptions:
     found = study.reader.tables.get(table)
     return ReadOptions.of(study.options).for_table(*(found.scopes if found else [table]))

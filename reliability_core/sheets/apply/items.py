@@ -11,7 +11,7 @@ from reliability_core.data.errors import Choice, Question
 from reliability_core.data.labels import find_label, item_phrase, yes_or_no
 from reliability_core.data.ratings import Item, LogEntry, Probabilities
 from reliability_core.data.reading import Reading
-from reliability_core.data.scale import Scale, build_scale
+from reliability_core.data.scale import Scale, build_scale, level_for_order
 from reliability_core.sheets.apply.codebook import Entry
 from reliability_core.sheets.apply.runs import Run
 from reliability_core.sheets.apply.spelling import spell_labels, where_written
@@ -47,18 +47,19 @@ def build_item(
 
 def _scale(name: str, labels: list[str], runs: list[Run], entry: Entry, reading: Reading) -> tuple[Scale, Array]:
     rules, own = reading.rules(name), reading.own_rules(name)
-    level = rules.level or "nominal"
-    if level == "nominal" and not own.level:
-        level = entry.level or level  # type: ignore[assignment]
     listed = rules.labels or tuple(entry.labels)
     # One list of labels for all items does not hold for the yes/no items among them.
     if listed and not own.labels and yes_or_no(labels) and all(find_label(listed, label) is None for label in labels):
         listed = ()
     carried = next((run.cells.declared for run in runs if run.cells.declared), ())
-    scale, codes = build_scale(name, labels, level, listed or carried)
+    stated: str | None = own.level or rules.level
+    if not own.level and stated in (None, "nominal"):
+        stated = entry.level or stated
+    order = listed if rules.labels else ()
+    scale, codes = build_scale(name, labels, stated or level_for_order(order), listed or carried)
     defined = {find_label(scale.labels, label): text for label, text in entry.labels.items() if text}
     definitions = {scale.labels[code]: text for code, text in defined.items() if code is not None}
-    return replace(scale, definitions=definitions), codes
+    return replace(scale, definitions=definitions, is_level_stated=bool(stated or order)), codes
 
 
 def _probabilities(
