@@ -8,6 +8,7 @@ from reliability_core.output import sections
 from reliability_core.output.document import Block, Figure, Table
 from reliability_core.output.views import agreement as agreement_views
 from reliability_core.output.views import model as model_views
+from reliability_core.output.views.headline import verdict
 from reliability_core.output.views.reading import not_counted
 from reliability_core.output.writers.html_table import html_table
 from reliability_core.project.settings import DEFAULTS
@@ -46,7 +47,7 @@ class AgreementResult(Presentation, Agreement):
         return self.recommendation.metric if self.recommendation.metric in computed else computed[0]
 
     def _summary(self) -> tuple[list[str], list[Table]]:
-        sentences = [*agreement_views.verdict(self, self._main_metric), *not_counted(self.ratings)]
+        sentences = [*verdict(self, self._main_metric), *not_counted(self.ratings)]
         return sentences, [agreement_views.coefficients_table(self, self.metrics, with_notes=False)]
 
     def _blocks(self) -> list[Block]:

@@ -12,7 +12,7 @@ from reliability_core.output.document import Block, Code, Figure, Heading, Parag
 from reliability_core.output.text import reproduce
 from reliability_core.output.text.citations import Citations
 from reliability_core.output.text.model_paragraph import validation_texts
-from reliability_core.output.text.paragraph import reliability_text
+from reliability_core.output.text.paragraph import lone_coder_text, reliability_text
 from reliability_core.output.text.reference_paragraph import reference_text
 from reliability_core.output.writers.csv_file import csv_bytes
 from reliability_core.output.writers.latex import latex, latex_table
@@ -27,10 +27,11 @@ FORMATS = ("docx", "html", "xlsx", "md", "tex", "csv", "svg", "png", "bib", "txt
 
 def checked_report(analysis: Analysis, inputs: tuple[Any, ...] = ()) -> "Report":
     """A coefficient that was asked for and does not apply is refused, not replaced."""
-    if len(analysis.coders) == 1:  # one human can be compared only with the models
-        analysis = analysis.with_settings(coders=dict.fromkeys([*analysis.coders, *analysis.models]))
-    if analysis.settings.metric is not None:
+    analysis.require_levels()
+    if analysis.settings.metric is not None and analysis.has_team:
         require_choice("metric for these ratings", analysis.settings.metric, analysis.agreement().available_metrics)
+    if analysis.can_validate:
+        analysis.validation()  # so that a question about the humans comes now
     return Report(analysis, inputs)
 
 
@@ -44,11 +45,10 @@ class Report:
     @cached_property
     def _text(self) -> tuple[list[str], Citations]:
         analysis, cite = self.analysis, Citations()
-        paragraphs = [reliability_text(analysis, cite)]
-        is_asked_for = analysis.settings.method or len(analysis.coders) > 2
+        paragraphs = [reliability_text(analysis, cite) if analysis.has_team else lone_coder_text(analysis, cite)]
         if analysis.can_validate and analysis.collapses_humans:
             paragraphs.append(reference_text(analysis.reference(analysis.humans), cite))
-        elif analysis.project.decisions or (is_asked_for and not analysis.can_validate):
+        elif analysis.project.decisions or (analysis.settings.method and len(analysis.voters) > 1):
             paragraphs.append(reference_text(analysis.reference(), cite))
         if analysis.can_validate:
             paragraphs += validation_texts(analysis.validation(), analysis.settings, cite)
@@ -80,9 +80,10 @@ class Report:
     def blocks(self) -> list[Block]:
         analysis, settings = self.analysis, self.analysis.settings
         blocks: list[Block] = [Heading("Methods"), *map(Paragraph, self._text[0])]
-        blocks.append(Heading("Agreement among the coders"))
-        blocks += sections.agreement_blocks(analysis.agreement(), analysis.metric)
-        blocks += sections.rounds_blocks(analysis)
+        if analysis.has_team:
+            blocks.append(Heading("Agreement among the coders"))
+            blocks += sections.agreement_blocks(analysis.agreement(), analysis.metric)
+            blocks += sections.rounds_blocks(analysis)
         if analysis.can_validate:
             blocks.append(Heading("Model against humans"))
             blocks += sections.model_blocks(analysis.validation(), settings.epsilon, settings.random_sample)
@@ -109,11 +110,13 @@ class Report:
         if format in ("svg", "png"):
             from reliability_core.output.charts.images import to_image
 
-            require_choice("figure", part or "intervals", self.charts)
-            return to_image(self.charts[part or "intervals"], format)
+            part = part or next(iter(self.charts))
+            require_choice("figure", part, self.charts)
+            return to_image(self.charts[part], format)
         if format == "csv" or (part and format in ("md", "tex")):
-            require_choice("table", part or "results", self.tables)
-            table = self.tables[part or "results"]
+            part = part or next(iter(self.tables))
+            require_choice("table", part, self.tables)
+            table = self.tables[part]
             if format == "csv":
                 return csv_bytes(table.frame)
             return (markdown_table(table) if format == "md" else latex_table(table)).encode()
@@ -152,7 +155,7 @@ class Report:
         for name in self.charts:
             files |= {f"figures/{name}.{format}": self.to_bytes(format, name) for format in ("svg", "png")}
         if not reproduce.needs_project_file(self.analysis):
-            files[reproduce.READING_NAME] = self.analysis.study.ratings.reading.to_json()
+            files[reproduce.READING_NAME] = self.analysis.reading.to_json()
         return zipped(files)
 
     def save(self, path: str | os.PathLike[str], part: str | None = None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from reliability_core.data.errors import MAX_LABELS, InputError
-from reliability_core.measures.pools import OVERALL
+from reliability_core.measures.pools import covering
 from reliability_core.measures.result import Agreement
 from reliability_core.meeting.agenda import split_units
 from reliability_core.meeting.rounds import compare_rounds
@@ -16,6 +16,7 @@ from reliability_core.output.views import meeting as meeting_views
 from reliability_core.output.views import model as model_views
 from reliability_core.output.views import model_charts
 from reliability_core.output.views import pairs as pair_views
+from reliability_core.output.views.headline import weakest_first
 from reliability_core.output.views.reading import log_table
 from reliability_core.project.analysis import Analysis
 from reliability_core.validation.result import Validation
@@ -31,9 +32,10 @@ def agreement_blocks(result: Agreement, metric: str) -> Blocks:
         Figure("intervals", agreement_views.results_chart(result, metric)),
     ]
     if result.n_coders > 2 and not result.ratings.anonymous:
-        pool = OVERALL if OVERALL in result.pools else next(iter(result.panels))
-        blocks.append(Figure("pairs", pair_views.pairs_chart(result, pool)))
-    for rank, item in enumerate(agreement_views.weakest_first(result, metric)):
+        for number, pool in enumerate(covering(result.pools), 1):
+            name = "pairs" if number == 1 else f"pairs-{number}"
+            blocks.append(Figure(name, pair_views.pairs_chart(result, pool)))
+    for rank, item in enumerate(weakest_first(result, metric)):
         blocks += _confusion_blocks(result, item, is_printed=rank < MOST_PRINTED_MATRICES)
     return blocks
 
@@ -43,19 +45,21 @@ def _confusion_blocks(result: Agreement, item: str, is_printed: bool) -> Blocks:
     name = f"confusion-{list(result.panels).index(item) + 1}"
     on_item = f" on “{item}”" if len(result.panels) > 1 else ""
     is_pair = result.n_coders == 2 and not result.ratings.anonymous
-    first, second = [result.ratings.coders[code] for code in panel.item.coders[:2]]
-    if panel.scale.is_continuous:
-        if not is_pair or not is_printed:
-            return []
-        _, _, one, other = result.paired_ratings(first, second, item)
-        scatter, bland_altman = pair_views.score_charts(first, second, panel.scores[one], panel.scores[other])
-        return [Figure(f"{name}-scatter", scatter), Figure(f"{name}-bland-altman", bland_altman)]
-    if panel.n_labels > MAX_LABELS:
-        return []
+    blocks: Blocks = []
+    if (panel.scale.is_continuous or panel.scale.is_measured) and is_printed and not result.ratings.anonymous:
+        first = pair_views.partners(result, item)[0]
+        second = pair_views.partners(result, item, first)[0]
+        kinds = zip(("scatter", "bland-altman"), pair_views.scores_of_pair(result, first, second, item), strict=True)
+        blocks += [Figure(f"{name}-{kind}", replace(chart, title=chart.title + on_item)) for kind, chart in kinds]
+    if panel.scale.is_continuous or panel.n_labels > MAX_LABELS:
+        return blocks
     if is_pair:
-        return _matrix(name, f"Labels of the two coders{on_item}", result.confusion(first, second, item), is_printed)
-    title = f"Labels given to one unit by each two coders{on_item}, counted both ways"
-    return _matrix(name, title, result.confusion_among_all(item), is_printed)
+        first, second = (result.ratings.coders[code] for code in panel.item.coders)
+        title, counts = f"Labels of the two coders{on_item}", result.confusion(first, second, item)
+    else:
+        title = f"Labels given to one unit by each two coders{on_item}, counted both ways"
+        counts = result.confusion_among_all(item)
+    return blocks + _matrix(name, title, counts, is_printed and not blocks)
 
 
 def _matrix(name: str, title: str, counts: pd.DataFrame, is_printed: bool) -> Blocks:
@@ -89,7 +93,7 @@ def model_blocks(result: Validation, epsilon: float, random_sample: bool) -> Blo
 def _ceiling_blocks(result: Validation, model: str, number: int, epsilon: float) -> Blocks:
     test = model_views.alt_test_table(result.alt_test(model, epsilon=epsilon))
     return [
-        Figure(f"ceiling-{number}", model_charts.ceiling_chart(result, model, result.headline_item)),
+        Figure(f"ceiling-{number}", model_charts.ceiling_chart(result, model, result.summary_items[0])),
         Figure(f"gap-{number}", model_charts.gap_chart(result, model), is_extra=True),
         replace(_of_model(test, model, number), is_data=True),
     ]
@@ -100,7 +104,7 @@ def _error_blocks(result: Validation, model: str, number: int) -> Blocks:
     is_only_item = len(result.items) == 1
     for index, item in enumerate(result.items, 1):
         answers = result.answers(model, item)
-        if len(answers.scored) and not answers.item.scale.is_continuous:
+        if len(answers.scored) and answers.counts_matches:
             title = f"{model} against the reference" + ("" if is_only_item else f" on “{item}”")
             blocks += _matrix(f"model-{number}-confusion-{index}", title, result.confusion(model, item), is_only_item)
         if index <= MOST_PRINTED_MATRICES and len(bins := result.calibration(model, item)):
@@ -125,6 +129,10 @@ def rounds_blocks(analysis: Analysis) -> Blocks:
 
 def data_tables(analysis: Analysis) -> list[Table]:
     """What only the workbook and the archive hold."""
+    reference = Table.of("reference", "Reference", analysis.reference().to_frame(), is_data=True)
+    log = log_table(analysis.study.ratings, analysis.settings.hide_names)
+    if not analysis.has_team:
+        return [reference, log]
     result = analysis.agreement()
     tables = [
         agreement_views.coefficients_table(result, result.metrics, is_data=True),
@@ -133,9 +141,4 @@ def data_tables(analysis: Analysis) -> list[Table]:
     if not result.ratings.anonymous:
         tables.append(pair_views.pairs_table(result))
     split = describe_units(result.ratings, split_units(result))
-    return [
-        *tables,
-        Table.of("reference", "Reference", analysis.reference().to_frame(), is_data=True),
-        meeting_views.units_table(split, "Disagreements, most split first", is_data=True),
-        log_table(analysis.study.ratings, analysis.settings.hide_names),
-    ]
+    return [*tables, reference, meeting_views.units_table(split, "Disagreements, most split first", is_data=True), log]

@@ -46,13 +46,19 @@ def test_the_paragraph_is_true_and_names_the_weak_items(themes):
     overall = rows.loc["(overall)"]
     assert themes.paragraph.startswith("Three coders coded 200 units on five items.")
     assert f"{overall.estimate:.3f} (95% CI {overall.ci_lower:.3f} to {overall.ci_upper:.3f})" in themes.paragraph
-    assert re.search(r"below the conventional minimum of 0.667 for “access” \(0.625\) and “comfort”", themes.paragraph)
+    assert "3 of 5 items reached the conventional minimum of 0.667" in themes.paragraph
+    assert re.search(r"Below it were “access” at 0.625 \(95% CI.*?\) and “comfort”", themes.paragraph)
     assert "it fell short of the humans" in themes.paragraph
 
 
 @pytest.mark.parametrize(
     "choices",
-    [{}, {"interval": "bca", "metric": "gwet_ac"}, {"level": "interval", "metric": "icc_2_1", "interval": "analytic"}],
+    [
+        {"level": "ordinal"},
+        {"level": "interval"},
+        {"interval": "bca", "metric": "gwet_ac"},
+        {"level": "interval", "metric": "icc_2_1", "interval": "analytic"},
+    ],
 )
 def test_the_references_are_just_the_works_cited(choices):
     report = rc.report(wide(labels=("1", "2", "3")), **choices)
@@ -131,12 +137,15 @@ def test_the_snippet_and_the_commands_give_the_same_numbers(is_decided, tmp_path
         report.save("study.intercoder")
     with zipfile.ZipFile(io.BytesIO(report.to_bytes("zip"))) as archive:
         archive.extractall(members=set(archive.namelist()) & {"reading.json"})
-    expected = [report.analysis.agreement().rows("fleiss_kappa"), report.analysis.validation().scores]
+    models = report.analysis.validation()
+    expected = [report.analysis.agreement().rows("fleiss_kappa"), models.scores, models.verdicts]
+    expected += [models.ranking, models.differences]
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         exec(report.snippet, {})
     for line, table in zip(report.commands, expected, strict=True):
         assert table.to_string() in printed.getvalue()
-        pd.testing.assert_frame_equal(pd.DataFrame(command(*shlex.split(line)[1:], "--format", "json").json), table)
+        printed_table = pd.DataFrame(command(*shlex.split(line)[1:], "--format", "json").json)
+        pd.testing.assert_frame_equal(printed_table, table, check_dtype=False)
 
 
 def test_hidden_names_are_in_no_export():
@@ -167,7 +176,7 @@ def test_the_paragraph_says_what_its_figures_leave_out():
     ratings = long(coders=("ana", "luis", "bea", "gpt"), labels=("1", "2", "3")).query(
         "item == 'tone' or coder in ('ana', 'luis')"
     )
-    paragraph = rc.report(ratings).paragraph
+    paragraph = rc.report(ratings, level="nominal").paragraph
     assert "16.7% of all possible ratings were missing" in paragraph
     assert "For gpt on “tone”" in paragraph
     assert "no answers for “frame”" in paragraph

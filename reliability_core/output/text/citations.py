@@ -5,6 +5,8 @@ from typing import Literal
 
 import msgspec
 
+from reliability_core.about import __version__
+
 VENUE_FIELDS = {"article": "journal", "book": "publisher", "inproceedings": "booktitle", "misc": "howpublished"}
 
 
@@ -20,7 +22,7 @@ class Work(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def names(self) -> list[str]:
-        return [f"{surname}, {initials}" for surname, initials in self.authors]
+        return [f"{surname}, {initials}" if initials else f"{surname}." for surname, initials in self.authors]
 
     @property
     def in_text(self) -> str:
@@ -41,7 +43,9 @@ class Work(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def bibtex(self, key: str) -> str:
         fields = {
-            "author": " and ".join(self.names),
+            "author": " and ".join(
+                f"{name}, {initials}" if initials else f"{{{name}}}" for name, initials in self.authors
+            ),
             "title": f"{{{self.title}}}",
             VENUE_FIELDS[self.kind]: self.venue,
             "year": self.year,
@@ -54,6 +58,7 @@ class Work(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 WORKS = msgspec.toml.decode(Path(__file__).with_name("works.toml").read_bytes(), type=dict[str, Work])
+WORKS["intercoder"] = msgspec.structs.replace(WORKS["intercoder"], title=f"Intercoder (Version {__version__})")
 
 
 class Citations:

@@ -7,8 +7,10 @@ from reliability_core.data.wording import counted, decimal, listing, quoted, wit
 from reliability_core.output.text.citations import Citations
 from reliability_core.output.text.paragraph import MOST_NAMED, WEIGHTS_IN_PAPERS
 from reliability_core.output.views.common import pool_phrase
+from reliability_core.output.views.model import main_label
 from reliability_core.project.settings import Settings
 from reliability_core.validation.result import Validation
+from reliability_core.validation.scores import FOR_YES
 from reliability_core.validation.verdict import FALLS_SHORT, MATCHES, UNKNOWN
 
 OUTCOMES = {
@@ -40,7 +42,7 @@ def _method(result: Validation, settings: Settings, cite: Citations) -> Iterator
             f"We also compared {'each' if len(result.models) > 1 else 'the'} model's mean Krippendorff's alpha "
             f"({cite('krippendorff2018')}) with single human coders to the humans' mean alpha with each other "
             "on the same units, and took a model to match the humans if the whole interval of this gap lay above "
-            f"−{result.scoring.margin:g}."
+            f"−{result.scoring.margin:g}{', also with any one human left out' if len(result.humans) > 2 else ''}."
         )
     if settings.random_sample and result.n_model_only() > 1 and not result.ratings.selected_for_errors:
         yield (
@@ -62,9 +64,10 @@ def _scope(result: Validation, model: str, item: str) -> str:
 
 def _scores(result: Validation, model: str, item: str, cite: Citations) -> Iterator[str]:
     scores = {(row.metric, row.label): row for row in result.scores_of(model, item).itertuples()}
+    label = main_label(result, model, item)
     titles = {
         ("cohen_kappa", ""): "Cohen's kappa",
-        ("f1", "(macro)"): "macro F1",
+        ("f1", label): {"(macro)": "macro F1", FOR_YES: "mean F1 for “yes”"}.get(label, f"F1 for “{label}”"),
         ("weighted_kappa", ""): f"kappa with {WEIGHTS_IN_PAPERS[result.scoring.weight]} weights",
         ("brier", ""): "the Brier score",
     }
@@ -89,10 +92,16 @@ def _gap(result: Validation, model: str, item: str) -> Iterator[str]:
     if math.isnan(gap.gap):
         return
     subject = "Its gap" if len(result.scores_of(model, item)) else f"The gap of {model}"
-    if len(result.ratings.items) > 1:
-        subject += f" {pool_phrase(result.pools[item])}"
+    scope = f" {pool_phrase(result.pools[item])}" if len(result.ratings.items) > 1 else ""
     size = with_interval(gap.gap, gap.ci_lower, gap.ci_upper, result.resampling.conf_level)
-    yield f"{subject} was {size} against a human alpha of {decimal(gap.human_alpha)}, so {OUTCOMES[verdict.outcome]}."
+    outcome = f"so {OUTCOMES[verdict.outcome]}"
+    if verdict.rests_on is not None:
+        outcome = "but no verdict was reached, as the outcome changed when one of the humans was left out"
+    if gap.humans_are_unreliable:
+        humans = f"The humans' own alpha{scope}, {decimal(gap.human_alpha)}, was below the conventional minimum."
+        yield f"{humans} The model's gap to it was {size}, {outcome}."
+    else:
+        yield f"{subject}{scope} was {size} against a human alpha of {decimal(gap.human_alpha)}, {outcome}."
 
 
 def _weak_items(result: Validation, model: str) -> Iterator[str]:
@@ -114,6 +123,10 @@ def _annotator_test(result: Validation, model: str, epsilon: float, cite: Citati
         f"{subject} {'passed' if test.passed else 'did not pass'} the alternative annotator test ({work}epsilon = "
         f"{epsilon:g}, winning rate {test.winning_rate:.2f}, advantage probability {test.advantage_probability:.2f})."
     )
+    if test.shows_nothing:
+        yield "So did a model that always gives the commonest label, so that pass is no evidence."
+    elif test.passed and result.items_that(FALLS_SHORT, model):
+        yield "That test asks less than the gap: it does not correct for chance, and it gives the model a head start."
 
 
 def _failures(result: Validation, model: str) -> Iterator[str]:

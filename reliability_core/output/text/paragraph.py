@@ -4,21 +4,21 @@ from collections.abc import Iterator
 
 from reliability_core.about import __version__
 from reliability_core.data.arrays import count_distinct
+from reliability_core.data.reading import Reading
 from reliability_core.data.wording import counted, decimal, listing, percent, quoted, sentence_case, spelled_out
 from reliability_core.measures.advice import find_paradox
 from reliability_core.measures.coefficients.registry import METRICS
 from reliability_core.measures.coefficients.weights import weight_name
-from reliability_core.measures.engine.intervals import FORMULAS
+from reliability_core.measures.engine.intervals import FORMULAS, Resampling
 from reliability_core.measures.result import Agreement
-from reliability_core.measures.rows import MetricRow
+from reliability_core.measures.rows import MetricRow, speaks_of_other_coders, uneven_items
 from reliability_core.output.text.citations import Citations
-from reliability_core.output.views.agreement import below_minimum, figure, weak_rows
+from reliability_core.output.views.headline import below_minimum, figure, how_many_reach, weak_rows
 from reliability_core.project.analysis import Analysis
 
 MOST_NAMED = 30
 WEIGHTS_IN_PAPERS = {"linear": "linear", "squared": "quadratic", "custom": "custom"}
 BOOTSTRAPS = {
-    "bayes": ("a Bayesian bootstrap", "rubin1981"),
     "percentile": ("a percentile bootstrap", "efron1993"),
     "bca": ("a bias-corrected and accelerated bootstrap", "efron1987"),
 }
@@ -26,15 +26,37 @@ BOOTSTRAPS = {
 
 def reliability_text(analysis: Analysis, cite: Citations) -> str:
     result, metric = analysis.agreement(), analysis.metric
+    findings = _several_items if len(result.panels) > 1 else _one_item
     sentences = [
         *_design(analysis, result),
         *_handling(analysis),
         _coefficient(result, metric, cite),
         *_interval(result, metric, cite),
-        *(_several_items if len(result.panels) > 1 else _one_item)(result, metric, cite),
-        f"The figures were computed with Intercoder {__version__}.",
+        *findings(result, metric, cite),
+        *_heavy_tails(result, metric),
+        _software(cite),
     ]
     return " ".join(sentences)
+
+
+def lone_coder_text(analysis: Analysis, cite: Citations) -> str:
+    """In the place of ``reliability_text``, where models are scored against one coding."""
+    result = analysis.validation()
+    judges = result.ratings.select(result.humans or [result.reference], result.items)
+    n_units = count_distinct([item.unit for item in judges.items.values()])
+    on_items = f" on {spelled_out(len(result.items), 'item')}" if len(result.items) > 1 else ""
+    who = "One human coded" if result.humans else "A reference coding covered"
+    sentences = [
+        f"{who} {counted(n_units, 'unit')}{on_items}, so agreement among humans was not assessed.",
+        *_handling(analysis),
+        *_general_interval(result.resampling, analysis.settings.group, "gwet2008", cite),
+        _software(cite),
+    ]
+    return " ".join(sentences)
+
+
+def _software(cite: Citations) -> str:
+    return f"The figures were computed with Intercoder {__version__} ({cite('intercoder')})."
 
 
 def _design(analysis: Analysis, result: Agreement) -> Iterator[str]:
@@ -80,6 +102,9 @@ def _handling(analysis: Analysis) -> Iterator[str]:
         left_out.append(spelled_out(n_items, "further item"))
     if left_out:
         yield f"The analysis leaves out {listing(left_out)} in the data."
+    yield from _nesting(analysis)
+    if _has_sets_of_codes(everything.reading):
+        yield "Coders could give a unit several codes; each code was analysed as a yes/no item."
     if everything.reading.ticks:
         yield "Where a coder only marked a theme's presence, an empty cell was taken to mean its absence."
     if any(item.merge for item in everything.reading.items):
@@ -89,6 +114,19 @@ def _handling(analysis: Analysis) -> Iterator[str]:
             "The units were those on which a model was least certain, "
             "so the figures do not estimate agreement in the corpus."
         )
+
+
+def _has_sets_of_codes(reading: Reading) -> bool:
+    return any(item.split for item in reading.items) or any(table.expansion == "applied" for table in reading.tables)
+
+
+def _nesting(analysis: Analysis) -> Iterator[str]:
+    ratings, group = analysis.study.ratings, analysis.settings.group
+    column = group or ratings.nesting_column
+    if column is None:
+        return
+    nested = f"The units were nested in {counted(len(ratings.context_codes(column)[1]), 'group')} (“{column}”)"
+    yield f"{nested}." if group else f"{nested}, which the intervals do not allow for."
 
 
 def _coefficient(result: Agreement, metric: str, cite: Citations) -> str:
@@ -101,12 +139,16 @@ def _coefficient(result: Agreement, metric: str, cite: Citations) -> str:
     elif spec.complete_units:
         sizes = [row.n_units for row in result.item_rows(metric)]
         span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
-        title, how = result.title(metric), f"on the {span} units that every coder rated"
+        how = f"on the {span} units that every coder rated"
+        if spec.form_in_words:
+            how = f"for {spec.form_in_words}, {how}"
     elif spec.weighted and weights != "unweighted":
         title, work = spec.weighted_title or title, spec.weighted_work or work
         how = f"with {WEIGHTS_IN_PAPERS[weights]} weights on the ordered labels"
     else:
         how = "treating the labels as nominal"
+    if any(panel.scale.is_logarithmic for panel in result.panels.values()):
+        how += ", with measurements as their logarithms"
     if work:
         title += f" ({cite(work)})"
     elif not spec.corrects_chance:
@@ -120,20 +162,46 @@ def _interval(result: Agreement, metric: str, cite: Citations) -> Iterator[str]:
     how = result.resampling
     if not how.bootstrap:
         return
-    drawn = "units" if result.group is None else f"whole groups of units (“{result.group}”)"
-    if how.interval not in FORMULAS:
-        name, work = BOOTSTRAPS[how.interval]
-        prior = ", with a weak prior worth two units and a small-sample widening" if how.interval == "bayes" else ""
-        yield f"Confidence intervals (CI) come from {name} of {drawn} ({how.bootstrap:,} draws; {cite(work)}){prior}."
-    elif METRICS[metric].icc_form and result.group is None:
+    is_f_interval = bool(METRICS[metric].icc_form) and result.group is None
+    formula = "fleiss1969" if metric == "cohen_kappa" else "gwet2008"
+    if is_f_interval and how.interval in FORMULAS:
         yield f"Confidence intervals (CI) come from the F distribution ({cite('mcgraw1996')})."
-    elif how.interval == "wald":
-        yield (
-            f"Confidence intervals (CI) use the simple large-sample standard error over {drawn} ({cite('cohen1960')})."
+        return
+    yield from _general_interval(how, result.group, formula, cite)
+    if speaks_of_other_coders(metric, how):
+        yield f"They also allow for the sampling of coders, by a generalized pivot ({cite('tian2004')})."
+    if how.interval == "bayes":
+        published = (
+            f"F interval ({cite('mcgraw1996')})" if is_f_interval else f"large-sample interval ({cite(formula)})"
         )
+        yield f"The table of results gives the {published} beside each."
+
+
+def _general_interval(how: Resampling, group: str | None, formula: str, cite: Citations) -> Iterator[str]:
+    drawn = "units" if group is None else "whole groups"
+    draws = f"{how.bootstrap:,} draws, seed {how.seed}"
+    start = "Confidence intervals (CI)"
+    if not how.bootstrap:
+        return
+    if how.interval == "bayes":
+        yield (
+            f"{start} come from Intercoder's own method ({draws}), which adds a weak prior worth two units and a "
+            f"widening for small or heavy-tailed samples to a Bayesian bootstrap of {drawn} ({cite('rubin1981')})."
+        )
+    elif how.interval in BOOTSTRAPS:
+        name, work = BOOTSTRAPS[how.interval]
+        yield f"{start} come from {name} of {drawn} ({draws}; {cite(work)})."
+    elif how.interval == "wald":
+        yield f"{start} use the simple large-sample standard error over {drawn} ({cite('cohen1960')})."
     else:
-        work = "fleiss1969" if metric == "cohen_kappa" else "gwet2008"
-        yield f"Confidence intervals (CI) use the large-sample standard error over {drawn} ({cite(work)})."
+        yield f"{start} use the large-sample standard error over {drawn} ({cite(formula)})."
+
+
+def _heavy_tails(result: Agreement, metric: str) -> Iterator[str]:
+    heavy = result.heavy_tailed_items(metric)
+    if heavy:
+        of_items = f" of {quoted(heavy, MOST_NAMED)}" if len(result.panels) > 1 else ""
+        yield f"The scores{of_items} were heavy-tailed, so that a few extreme units weigh heavily in the estimate."
 
 
 def _finding(result: Agreement, subject: str, row: MetricRow, cite: Citations) -> str:
@@ -146,7 +214,7 @@ def _finding(result: Agreement, subject: str, row: MetricRow, cite: Citations) -
 
 
 def _raw_agreement(result: Agreement, row: MetricRow) -> Iterator[str]:
-    is_continuous = any(panel.scale.is_continuous for panel in result.panels_of(row.item))
+    is_continuous = any(panel.scale.is_continuous or panel.scale.is_measured for panel in result.panels_of(row.item))
     if row.is_defined and METRICS[row.metric].corrects_chance and not is_continuous:
         yield f"Raw agreement was {percent(result.point('percent_agreement', row.item))}."
 
@@ -164,23 +232,42 @@ def _one_item(result: Agreement, metric: str, cite: Citations) -> Iterator[str]:
 
 def _several_items(result: Agreement, metric: str, cite: Citations) -> Iterator[str]:
     spec, rows = METRICS[metric], result.item_rows(metric)
-    for row in result.pooled_rows(metric):
-        pool = result.pools[row.item]
-        of_items = "" if pool.is_overall else f" of the {pool.level} items"
-        yield _finding(result, f"The pooled {spec.short}{of_items}", row, cite)
-        yield from _raw_agreement(result, row)
-    if estimates := [row.estimate for row in rows if row.is_defined]:
-        yield f"Across items it ranged from {decimal(min(estimates))} to {decimal(max(estimates))}."
+    reached = how_many_reach(rows, ("reached", "reached"))
+    reached = f"In all, {reached}" if reached[0].isdigit() else reached
+    yield f"{reached} the conventional minimum of {spec.bands.usable_from:g} ({cite(spec.bands.work)})."
+    if weak := weak_rows(result, metric):
+        yield f"Below it {'was' if len(weak) == 1 else 'were'} {_with_figures(result, weak)}."
 
-    low = [f"“{row.item}” ({decimal(row.estimate)})" for row in weak_rows(result, metric)]
-    unsure = [row.item for row in rows if row.reaches_minimum and row.ci_lower < spec.bands.usable_from]
-    minimum = f"the conventional minimum of {spec.bands.usable_from:g}"
-    if (low or unsure) and not result.pooled_rows(metric):
-        minimum += f" ({cite(spec.bands.work)})"
-    if low:
-        yield f"It was below {minimum} for {listing(low, MOST_NAMED)}."
-        minimum = "that minimum"
-    if unsure:
-        yield f"For {quoted(unsure, MOST_NAMED)}, the estimate reached {minimum} but the interval extended below it."
+    pooled_rows = result.pooled_rows(metric)
+    in_a_pool = {item for row in pooled_rows for item in result.pools[row.item].items}
+    if alone := [row for row in rows if row.reaches_minimum and row.item not in in_a_pool]:
+        yield f"At or above it {'was' if len(alone) == 1 else 'were'} {_with_figures(result, alone)}."
+    if unsure := [row.item for row in rows if row.reaches_minimum and row.ci_lower < spec.bands.usable_from]:
+        yield f"For {quoted(unsure, MOST_NAMED)}, the estimate reached it but the interval extended below it."
     if undefined := [row.item for row in rows if not row.is_defined]:
-        yield f"It was undefined for {quoted(undefined, MOST_NAMED)}."
+        yield f"The {spec.short} was undefined for {quoted(undefined, MOST_NAMED)}."
+
+    estimates = [row.estimate for row in rows if row.is_defined]
+    if pooled_rows and len(estimates) > 1:
+        yield f"Across items the {spec.short} ranged from {decimal(min(estimates))} to {decimal(max(estimates))}."
+    for row in pooled_rows:
+        yield from _pooled(result, row)
+
+
+def _with_figures(result: Agreement, rows: list[MetricRow]) -> str:
+    return listing([f"“{row.item}” at {figure(result, row)}" for row in rows], MOST_NAMED)
+
+
+def _pooled(result: Agreement, row: MetricRow) -> Iterator[str]:
+    """With no band, which would let easy items speak for failing ones."""
+    if not row.is_defined:
+        return
+    pool = result.pools[row.item]
+    of_items = "" if pool.is_overall else f" of the {pool.level} items"
+    yield f"The pooled {METRICS[row.metric].short}{of_items} was {figure(result, row)}."
+    if uneven := uneven_items(result.panels_of(row.item)):
+        fewest, most = uneven
+        yield (
+            f"It does not weight items by their number of units, which ran from {fewest.n_units:,} to {most.n_units:,}."
+        )
+    yield from _raw_agreement(result, row)

@@ -34,11 +34,11 @@ def record_table(analysis: Analysis) -> Table:
 def _settings_in_force(analysis: Analysis) -> Keywords:
     settings = analysis.settings
     return settings.to_dict() | {
-        "coders": ", ".join(map(analysis.shown, analysis.in_shown_order(analysis.coders))),
+        "coders": ", ".join(map(analysis.shown, analysis.in_shown_order(analysis.voters))),
         "items": ", ".join(settings.items or ()),
         "models": ", ".join(map(analysis.shown, analysis.in_shown_order(analysis.models))),
         "reference": settings.reference and analysis.shown(settings.reference),
-        "metric": analysis.metric,
+        "metric": analysis.metric if analysis.has_team else None,
         "method": analysis.method,
     }
 
@@ -62,7 +62,7 @@ def _shared_keywords(analysis: Analysis) -> Keywords:
 
 def _agreement_keywords(analysis: Analysis) -> Keywords:
     keywords = {"coders": analysis.coders, "metrics": (analysis.metric,)}
-    return keywords | _changed(analysis, "weight") | _shared_keywords(analysis)
+    return keywords | _changed(analysis, "weight", "logarithms") | _shared_keywords(analysis)
 
 
 def _validation_keywords(analysis: Analysis) -> Keywords:
@@ -81,13 +81,19 @@ def snippet(analysis: Analysis) -> str:
         lines.append("# data is the source that the report was made from.")
     if not needs_project_file(analysis):
         lines += _reading_lines(analysis)
-        lines += [_call("result = rc.agreement", _agreement_keywords(analysis)), _printed("result.metrics")]
+        agreement = (
+            [_call("result = rc.agreement", _agreement_keywords(analysis)), _printed("result.metrics")]
+            if analysis.has_team
+            else []
+        )
         validate = _call("result = rc.validate_sample", _validation_keywords(analysis))
     elif analysis.study.files:
-        lines += [f"project = rc.open_project({PROJECT_NAME!r})", _printed("project.agreement().rows(project.metric)")]
+        lines.append(f"project = rc.open_project({PROJECT_NAME!r})")
+        agreement = [_printed("project.agreement().rows(project.metric)")] if analysis.has_team else []
         validate = "result = project.validation()"
     else:
         return "\n".join([*lines, "# Save it as a file and report on that, to get a project that can be opened again."])
+    lines += agreement
     if analysis.can_validate:
         lines += [validate, *_validation_lines(analysis)]
     return "\n".join(lines)
@@ -96,14 +102,24 @@ def snippet(analysis: Analysis) -> str:
 def _reading_lines(analysis: Analysis) -> list[str]:
     files = analysis.study.files
     source = repr([file.name for file in files]) if files else "data"
-    reading = pprint.pformat(analysis.study.ratings.reading.to_dict(), width=110, compact=True, sort_dicts=False)
+    reading = pprint.pformat(analysis.reading.to_dict(), width=110, compact=True, sort_dicts=False)
     return [f"reading = {reading}", f"ratings = rc.read_ratings({source}, reading=reading)"]
 
 
+def _model_tables(analysis: Analysis) -> list[str]:
+    """The tables of a validation that the report draws on, beside its scores."""
+    tables = ["verdicts"] if len(analysis.humans) > 1 else []
+    return [*tables, "ranking", "differences"] if len(analysis.models) > 1 else tables
+
+
+def _has_prevalence(analysis: Analysis) -> bool:
+    return analysis.settings.random_sample and not analysis.study.ratings.selected_for_errors
+
+
 def _validation_lines(analysis: Analysis) -> list[str]:
-    lines = [_printed("result.scores"), _printed("result.verdicts"), "for model in result.models:"]
-    lines.append(f"    print(result.alt_test(model, epsilon={analysis.settings.epsilon}))")
-    if analysis.settings.random_sample and not analysis.study.ratings.selected_for_errors:
+    lines = [_printed(f"result.{table}") for table in ("scores", *_model_tables(analysis))]
+    lines += ["for model in result.models:", f"    print(result.alt_test(model, epsilon={analysis.settings.epsilon}))"]
+    if _has_prevalence(analysis):
         lines.append("    " + _printed("result.prevalence(model, random_sample=True)"))
     return lines
 
@@ -131,16 +147,22 @@ def commands_lead(analysis: Analysis) -> str:
 def commands(analysis: Analysis) -> list[str]:
     """Lines for a POSIX shell, to run in the folder that holds the files."""
     if needs_project_file(analysis):
-        agreement = ["agreement", PROJECT_NAME, "--metrics", analysis.metric]
-        validate = ["validate", PROJECT_NAME]
+        source, validation = [PROJECT_NAME], {}
     elif analysis.study.files:
         files = [f"./{file.name}" if file.name.startswith("-") else file.name for file in analysis.study.files]
         source = [*files, "--reading", READING_NAME]
-        agreement = ["agreement", *source, *_flags(_agreement_keywords(analysis))]
-        validate = ["validate", *source, *_flags(_validation_keywords(analysis) | _changed(analysis, "epsilon"))]
+        validation = _validation_keywords(analysis) | _changed(analysis, "epsilon")
     else:
         return []
-    calls = [agreement, validate] if analysis.can_validate else [agreement]
+    calls = []
+    if analysis.has_team:
+        keywords = {"metrics": analysis.metric} if needs_project_file(analysis) else _agreement_keywords(analysis)
+        calls.append(["agreement", *source, *_flags(keywords)])
+    if analysis.can_validate:
+        validate = ["validate", *source, *_flags(validation)]
+        calls += [validate, *([*validate, "--table", table] for table in _model_tables(analysis))]
+        if _has_prevalence(analysis):
+            calls.append([*validate, "--random-sample", "--table", "prevalence"])
     return [shlex.join(["intercoder", *call]) for call in calls]
 
 

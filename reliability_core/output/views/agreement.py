@@ -1,95 +1,16 @@
 """Agreement among coders as sentences, tables and charts."""
 
-import math
-from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
-from reliability_core.data.labels import item_phrase
-from reliability_core.data.wording import counted, decimal, listing, percent, sentence_case, with_interval
+from reliability_core.data.wording import percent, sentence_case
 from reliability_core.measures.coefficients.registry import METRICS
-from reliability_core.measures.pools import OVERALL
 from reliability_core.measures.result import Agreement
 from reliability_core.measures.rows import MetricRow
 from reliability_core.output.charts.specs import Intervals
 from reliability_core.output.document import Table, percents
 from reliability_core.output.views.common import interval_chart, interval_column, interval_note, item_column
-
-JUST_BELOW = 0.01
-
-
-def by_estimate(rows: Iterable[MetricRow]) -> list[MetricRow]:
-    """The lowest first, and the undefined last."""
-    return sorted(rows, key=lambda row: row.estimate if row.is_defined else math.inf)
-
-
-def headline(result: Agreement, metric: str) -> MetricRow:
-    """The row that stands for the study: the overall one, the only item's, or else the weakest."""
-    if OVERALL in result.pools and METRICS[metric].pools:
-        return result.row(metric, OVERALL)
-    return by_estimate(result.item_rows(metric))[0]
-
-
-def weak_rows(result: Agreement, metric: str) -> list[MetricRow]:
-    """The items below the usual minimum, the lowest first."""
-    return [row for row in by_estimate(result.item_rows(metric)) if row.is_defined and not row.reaches_minimum]
-
-
-def weakest_first(result: Agreement, metric: str) -> list[str]:
-    """The items that two coders rated."""
-    return [row.item for row in by_estimate(result.item_rows(metric)) if result.panels[row.item].n_units]
-
-
-def figure(result: Agreement, row: MetricRow) -> str:
-    return with_interval(row.estimate, row.ci_lower, row.ci_upper, result.resampling.conf_level)
-
-
-def below_minimum(row: MetricRow) -> str:
-    return "just below" if row.bands.usable_from - row.estimate < JUST_BELOW else "below"
-
-
-def next_step(row: MetricRow) -> str:
-    minimum = f"the usual minimum of {row.bands.usable_from:g}"
-    if not row.is_defined:
-        return "Code units on which the labels differ, then measure again."
-    if not row.reaches_minimum:
-        return f"It is {below_minimum(row)} {minimum}. Discuss the disagreements, refine the codebook and code again."
-    if row.ci_lower < row.bands.usable_from:
-        return f"The interval reaches below {minimum}. Double-code more units to be sure."
-    return f"It clears {minimum}, so it can be reported."
-
-
-def verdict(result: Agreement, metric: str) -> tuple[str, str]:
-    """The answer in a sentence, and what to make of it."""
-    row = headline(result, metric)
-    n_items = len(result.panels)
-    subject = sentence_case(result.title(metric, row.item))
-    if row.item == OVERALL:
-        subject += f" over {n_items:,} items"
-    elif n_items > 1:
-        subject += f" for {item_phrase(row.item)}, the weakest,"
-    if not row.is_defined:
-        return f"{subject} is undefined.", f"{row.note} {next_step(row)}"
-
-    who = "Coders" if result.ratings.anonymous else counted(row.n_coders, "coder")
-    advice = [f"{who} on {counted(row.n_units, 'unit')}; the wording follows {row.bands.source}.", *row.notes]
-    weak = weak_rows(result, metric)
-    if weak and n_items > 1:
-        names = listing([f"{each.item} ({decimal(each.estimate)})" for each in weak], 4)
-        minimum = row.bands.usable_from
-        advice.append(f"Below the usual minimum of {minimum:g}: {names}. Discuss those disagreements first.")
-    else:
-        advice.append(next_step(row))
-    return f"{subject} is {figure(result, row)}: {row.bands.name_of(row.estimate)}.", " ".join(advice)
-
-
-def why_this_metric(result: Agreement, metric: str) -> str:
-    recommended, reason = result.recommendation
-    advice = f"{sentence_case(result.title(recommended))} is recommended here: {reason}."
-    if METRICS[metric].corrects_chance:
-        return f"1 is perfect agreement, and 0 is what chance gives. {advice}"
-    return advice
 
 
 def threshold_sentence(result: Agreement, metric: str, item: str, threshold: float) -> str:
@@ -106,14 +27,28 @@ def threshold_sentence(result: Agreement, metric: str, item: str, threshold: flo
 def results_table(result: Agreement, metric: str) -> Table:
     rows, bands = result.rows(metric), METRICS[metric].bands
     columns = {**item_column(rows["item"]), "Units": rows.n_units, "Coders": rows.n_coders}
-    if metric != "percent_agreement" and not any(panel.scale.is_continuous for panel in result.panels.values()):
+    if metric != "percent_agreement" and not any(
+        panel.scale.is_continuous or panel.scale.is_measured for panel in result.panels.values()
+    ):
         columns["Agreement"] = percents([result.point("percent_agreement", item) for item in rows["item"]])
     columns["Estimate"] = rows.estimate
     columns |= interval_column(rows, result.resampling)
-    columns["Band"] = ["undefined" if math.isnan(value) else bands.name_of(value) for value in rows.estimate]
-    note = f"Units = units rated by two or more coders. {interval_note(result.resampling)} Bands follow {bands.source}."
+    notes = ["Units = units rated by two or more coders.", interval_note(result.resampling)]
+    if result.resampling.interval == "bayes" and result.resampling.bootstrap:
+        columns |= interval_column(result.analytic.rows(metric), result.resampling, title="Analytic")
+        notes.append(
+            "Analytic = the published large-sample interval, which is too narrow with few units or rare labels."
+        )
+    columns["Band"] = [_band(result.row(metric, item)) for item in rows["item"]]
+    note = " ".join([*notes, f"Bands follow {bands.source}."])
     title = sentence_case(result.title(metric))
     return Table.of("results", f"{title} by item" if len(rows) > 1 else title, columns, note)
+
+
+def _band(row: MetricRow) -> str:
+    if not row.is_defined:
+        return "undefined"
+    return row.bands.name_of(row.estimate) if row.has_verdict else ""
 
 
 def results_chart(result: Agreement, metric: str) -> Intervals:

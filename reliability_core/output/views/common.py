@@ -51,7 +51,10 @@ def interval_column(rows: pd.DataFrame, resampling: Resampling, of: str = "ci", 
 def interval_note(resampling: Resampling) -> str:
     if not resampling.bootstrap:
         return "No intervals were computed."
-    return f"CI = confidence interval, by the {INTERVALS[resampling.interval]}. A dash marks an undefined value."
+    method = f"the {INTERVALS[resampling.interval]}"
+    if resampling.interval == "bayes":
+        method = f"Intercoder's form of {method}"
+    return f"CI = confidence interval, by {method}. A dash marks an undefined value."
 
 
 def interval_chart(title: str, axis: str, names: pd.Series, rows: pd.DataFrame, **details: Any) -> Intervals:

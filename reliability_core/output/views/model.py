@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reliability_core.data.wording import counted, decimal, quoted, sentence_case, with_interval
+from reliability_core.data.wording import counted, decimal, listing, quoted, sentence_case, with_interval
 from reliability_core.output.document import Table, p_values, percents
 from reliability_core.output.views.common import (
     interval_column,
@@ -20,9 +20,12 @@ from reliability_core.project.analysis import Analysis
 from reliability_core.validation.annotator_test import AltTest
 from reliability_core.validation.classification import RATES
 from reliability_core.validation.result import Validation
-from reliability_core.validation.scores import SCORE_TITLES
-from reliability_core.validation.verdict import UNKNOWN
+from reliability_core.validation.scores import FOR_YES, SCORE_TITLES
+from reliability_core.validation.verdict import FALLS_SHORT, MATCHES, UNKNOWN, Gap, Verdict
 
+MOST_GROUNDS = 4
+# The first of these that an item has stands for it. Measurements have no unweighted kappa, and pooled ones no kappa.
+MAIN_COEFFICIENTS = {"cohen_kappa": "kappa", "weighted_kappa": "weighted kappa", "krippendorff": "alpha"}
 GLOSSES = {
     "precision": "Precision: of the units that the model gave a label, the share where the reference agrees.",
     "recall": "Recall: of the reference's units with a label, the share that the model found.",
@@ -35,28 +38,61 @@ GLOSSES = {
 
 def model_verdict(result: Validation, model: str) -> tuple[str, str]:
     """The answer in a sentence, and its grounds."""
-    item = result.headline_item
-    scope = f" {pool_phrase(result.pools[item])}" if len(result.ratings.items) > 1 else ""
     if len(result.humans) < 2:
-        return _against_one_coding(result, model, scope)
-    verdict = result.verdict(model, item)
-    gap = verdict.gap
-    grounds = [verdict.reason]
+        return _against_one_coding(result, model)
+    verdicts = {item: result.verdict(model, item) for item in result.summary_items}
+    answer = _outcomes(result, model, verdicts)
+    if unreliable := [item for item, verdict in verdicts.items() if verdict.gap.humans_are_unreliable]:
+        where = "" if len(unreliable) == len(verdicts) else f" {_scope(result, unreliable)}"
+        answer = f"The humans do not agree well enough themselves{where}. {answer}"
+    grounds = []
+    for item, verdict in list(verdicts.items())[:MOST_GROUNDS]:
+        if len(verdicts) > 1:
+            grounds.append(f"{sentence_case(pool_phrase(result.pools[item]))}:")
+        grounds += [verdict.reason, *_gap_sentence(result, verdict.gap)]
     if skipped := result.unanswered_items(model):
         grounds.append(f"It has no answers for {quoted(skipped)}.")
-    if not math.isnan(gap.gap):
-        size = with_interval(gap.gap, gap.ci_lower, gap.ci_upper, result.resampling.conf_level)
-        alphas = f"Its alpha with the humans is {decimal(gap.model_alpha)} and theirs is {decimal(gap.human_alpha)}"
-        grounds.insert(0, f"{alphas}, a gap of {size} on {counted(gap.n_units, 'unit')}.")
-    subject = f"{model}:" if verdict.outcome == UNKNOWN else model
-    return f"{subject} {verdict.outcome}{scope}.", " ".join(grounds)
+    return answer, " ".join(grounds)
 
 
-def _against_one_coding(result: Validation, model: str, scope: str) -> tuple[str, str]:
-    score = main_scores(result, model).set_index("item").loc[result.headline_item]
-    kappa = with_interval(score.estimate, score.ci_lower, score.ci_upper, result.resampling.conf_level)
+def _scope(result: Validation, items: list[str]) -> str:
+    return listing([pool_phrase(result.pools[item]) for item in items], MOST_GROUNDS)
+
+
+def _outcomes(result: Validation, model: str, verdicts: dict[str, Verdict]) -> str:
+    """Every outcome with its items, and then the items that fall short inside a pool that does not."""
+    parts = []
+    for outcome in (FALLS_SHORT, MATCHES, UNKNOWN):
+        items = [item for item, verdict in verdicts.items() if verdict.outcome == outcome]
+        if items:
+            parts.append(f"{outcome} {_scope(result, items)}" if len(result.ratings.items) > 1 else outcome)
+    is_unknown = all(verdict.outcome == UNKNOWN for verdict in verdicts.values())
+    answer = f"{model}{':' if is_unknown else ''} {'; '.join(parts)}."
+    named = {name for item, own in verdicts.items() if own.outcome == FALLS_SHORT for name in result.pools[item].items}
+    if further := [item for item in result.items_that(FALLS_SHORT, model) if item not in named]:
+        answer += f" It falls short on {quoted(further)}."
+    return answer
+
+
+def _gap_sentence(result: Validation, gap: Gap) -> list[str]:
+    if math.isnan(gap.gap):
+        return []
+    size = with_interval(gap.gap, gap.ci_lower, gap.ci_upper, result.resampling.conf_level)
+    alphas = f"Its alpha with the humans is {decimal(gap.model_alpha)} and theirs is {decimal(gap.human_alpha)}"
+    level = result.pools[gap.item].level
+    return [f"{alphas} ({level}), a gap of {size} on {counted(gap.n_units, 'unit')}."]
+
+
+def _against_one_coding(result: Validation, model: str) -> tuple[str, str]:
+    scores = main_scores(result, model).set_index("item")
+    figures = []
+    for item in result.summary_items:
+        score = scores.loc[item]
+        figure = with_interval(score.estimate, score.ci_lower, score.ci_upper, result.resampling.conf_level)
+        scope = f" {pool_phrase(result.pools[item])}" if len(result.ratings.items) > 1 else ""
+        figures.append(f"{score.coefficient} is {figure}{scope}")
     return (
-        f"{model} against {result.reference_description}{scope}: kappa is {kappa}.",
+        f"{model} against {result.reference_description}: {listing(figures, MOST_GROUNDS)}.",
         f"There is {UNKNOWN} whether it can stand in for a human: humans disagree too, and it takes a second human "
         "to see by how much. Have someone else code 30 or more of these units.",
     )
@@ -64,9 +100,10 @@ def _against_one_coding(result: Validation, model: str, scope: str) -> tuple[str
 
 def usual_reference(analysis: Analysis) -> str:
     """What a model is scored against unless a reference is chosen."""
-    if len(analysis.humans) > 1:
-        return f"The {len(analysis.humans):,} humans, collapsed ({METHOD_TITLES[analysis.method].lower()})"
-    return "The one human" if analysis.humans else "The gold standard"
+    if len(analysis.humans) < 2:
+        return "The one human" if analysis.humans else "The gold standard"
+    how = f" ({METHOD_TITLES[analysis.method].lower()})" if analysis.method else ""
+    return f"The {len(analysis.humans):,} humans, collapsed{how}"
 
 
 def _subjects(rows: pd.DataFrame) -> dict[str, Any]:
@@ -93,17 +130,27 @@ def verdicts_table(result: Validation, models: list[str]) -> Table:
 def main_scores(result: Validation, model: str) -> pd.DataFrame:
     """A row per item: kappa, agreement, and the rates for yes (or their macro means)."""
     rows = []
-    for item, pool in result.pools.items():
+    for item in result.pools:
         scores = result.scores_of(model, item).set_index(["metric", "label"]).to_dict("index")
-        yes = None if pool.is_pooled else result.answers(model, item).yes_label
-        kappa = scores.get(("cohen_kappa", "")) or scores.get(("weighted_kappa", "")) or {"n_units": 0}
-        row = {**kappa, "model": model, "item": item}
+        metric = next((name for name in MAIN_COEFFICIENTS if (name, "") in scores), "cohen_kappa")
+        row = {"n_units": 0, **scores.get((metric, ""), {}), "model": model, "item": item}
+        row["coefficient"] = MAIN_COEFFICIENTS[metric]
         row["agreement"] = scores.get(("percent_agreement", ""), {}).get("estimate")
         for rate in RATES:
-            row[rate] = scores.get((rate, yes or "(macro)"), {}).get("estimate")
+            row[rate] = scores.get((rate, main_label(result, model, item)), {}).get("estimate")
         rows.append(row)
     figures = ["estimate", "ci_lower", "ci_upper", "agreement", *RATES]
-    return pd.DataFrame(rows, columns=["model", "item", "n_units", *figures]).astype(dict.fromkeys(figures, float))
+    columns = ["model", "item", "coefficient", "n_units", *figures]
+    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(figures, float))
+
+
+def main_label(result: Validation, model: str, item: str) -> str:
+    """Whose precision, recall and F1 stand for an item: those of yes, where there is one."""
+    pool = result.pools[item]
+    yes_labels = [result.answers(model, name).yes_label for name in pool.items]
+    if pool.is_pooled:
+        return FOR_YES if any(yes_labels) else "(macro)"
+    return yes_labels[0] or "(macro)"
 
 
 def main_scores_table(result: Validation, models: list[str]) -> Table:
@@ -118,7 +165,9 @@ def main_scores_table(result: Validation, models: list[str]) -> Table:
     }
     note = (
         f"The reference is {result.reference_description}. Precision, recall and F1 are for “yes” on yes/no items, and "
-        "otherwise macro means over the labels. Kappa is weighted for continuous scores. "
+        "otherwise macro means over the labels of the humans or the codebook; overall, they are the means of the "
+        "items' figures. "
+        "For measurements, Kappa is weighted, and their pooled figure is alpha. "
         f"{interval_note(result.resampling)}"
     )
     return Table.of("model-scores", "Scores against the reference", columns, note)
@@ -128,7 +177,9 @@ def scores_table(result: Validation, rows: pd.DataFrame, is_data: bool = False) 
     columns = {"Model": rows.model, **item_column(rows["item"])} if is_data else {}
     columns |= {
         "Score": rows.metric.map(SCORE_TITLES),
-        "Label": rows.label.replace({"(macro)": "macro mean", "(weighted)": "weighted mean"}),
+        "Label": rows.label.replace(
+            {"(macro)": "macro mean", "(weighted)": "weighted mean", FOR_YES: "yes, mean over items"}
+        ),
         "Estimate": rows.estimate.astype(float),
         **interval_column(rows, result.resampling),
         "Units": rows.n_units,

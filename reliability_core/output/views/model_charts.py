@@ -6,7 +6,7 @@ import pandas as pd
 from reliability_core.data.wording import decimal, listing, percent, sentence_case
 from reliability_core.measures.coefficients.bands import LANDIS_KOCH
 from reliability_core.output.charts.specs import Intervals, Plot, Series
-from reliability_core.output.views.common import interval_chart
+from reliability_core.output.views.common import interval_chart, pool_phrase
 from reliability_core.output.views.model import main_scores
 from reliability_core.validation.gap import FEWEST_SHARED_UNITS
 from reliability_core.validation.probability_scores import CHOSEN
@@ -30,9 +30,10 @@ def ceiling_chart(result: Validation, model: str, item: str) -> Plot:
         f"Mean alpha is {decimal(gap.human_alpha)} between two humans and {decimal(gap.model_alpha)} "
         f"between {model} and a human."
     )
+    scope = f", {pool_phrase(result.pools[item])}" if len(result.pools) > 1 else ""
     lowest = min(pairs.estimate.min(), 0) if len(pairs) else 0
     return Plot(
-        f"Pairs of humans beside {model} with each human",
+        f"Pairs of humans beside {model} with each human{scope}",
         x_title="Alpha of each pair",
         y_title="",
         series=[_row_of_pairs(pairs, "model and human", 0), _row_of_pairs(pairs, "two humans", 1)],

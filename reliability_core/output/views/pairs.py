@@ -8,7 +8,7 @@ from reliability_core.data.wording import counted, sentence_case, with_interval
 from reliability_core.measures.result import Agreement
 from reliability_core.output.charts.specs import MOST_HEATMAP_ROWS, Heatmap, Plot, Series
 from reliability_core.output.document import Table, percents
-from reliability_core.output.views.common import interval_column, interval_note, item_column
+from reliability_core.output.views.common import interval_column, interval_note, item_column, pool_phrase
 
 MOST_POINTS, MOST_LISTED_CELLS, MOST_PRINTED_LABELS = 3000, 200, 12
 
@@ -37,7 +37,10 @@ def pairs_chart(result: Agreement, item: str | None) -> Heatmap:
     values = np.full((len(coders), len(coders)), np.nan)
     values[first, second] = values[second, first] = pairs.estimate
     whom = f"the {len(coders)} busiest coders" if len(loads) > len(coders) else "each pair of coders"
-    title = f"{sentence_case(result.title(result.pair_metric))} for {whom}"
+    title = f"{sentence_case(result.title(result.pair_metric, item))} for {whom}"
+    if len(result.panels) > 1:
+        pool = result.pool(item)
+        title += ", pooled over all items" if pool.is_overall else f" {pool_phrase(pool)}"
     return Heatmap(title, pd.DataFrame(values, coders, coders), "coefficient")
 
 
@@ -83,6 +86,13 @@ def filled_cells(counts: pd.DataFrame, also: tuple[str, str] | None = None) -> l
     return cells
 
 
+def scores_of_pair(result: Agreement, first: str, second: str, item: str) -> tuple[Plot, Plot]:
+    panel, _, one, other = result.paired_ratings(first, second, item)
+    if panel.scale.is_logarithmic:
+        first, second = f"log {first}", f"log {second}"
+    return score_charts(first, second, panel.scores[one], panel.scores[other])
+
+
 def score_charts(first: str, second: str, one: Array, other: Array) -> tuple[Plot, Plot]:
     """A scatter plot and a Bland-Altman plot of two coders' scores."""
     differences = other - one
@@ -102,7 +112,7 @@ def score_charts(first: str, second: str, one: Array, other: Array) -> tuple[Plo
         diagonal=(float(min(one.min(), other.min())), float(max(one.max(), other.max()))),
     )
     bland_altman = Plot(
-        "Bland-Altman plot",
+        f"Bland-Altman plot of {second} against {first}",
         x_title="Mean of the two scores",
         y_title=f"{second} minus {first}",
         series=[Series("Units", (one + other)[some] / 2, differences[some], "points")],

@@ -2,48 +2,79 @@
 
 import pandas as pd
 
-from reliability_core.data.wording import counted, listing
+from reliability_core.data.wording import counted, listing, quoted, sentence_case
 from reliability_core.measures.coefficients.bands import KRIPPENDORFF
+from reliability_core.measures.pools import OVERALL
 from reliability_core.measures.result import Agreement
 from reliability_core.output.document import Table
-from reliability_core.output.views.agreement import figure, headline, weak_rows
 from reliability_core.output.views.common import item_column, without_unnamed_item
+from reliability_core.output.views.headline import figure, how_many_reach, verdict, weak_rows
+from reliability_core.project.analysis import Analysis
 from reliability_core.reference.collapse import Reference
 from reliability_core.reference.own import OwnReference
+from reliability_core.reference.votes import METHODS
 
 METHOD_TITLES = {
     "majority": "Majority",
     "unanimous": "Unanimous",
     "soft": "Soft",
     "median": "Median",
+    "mean": "Mean",
     "dawid_skene": "Dawid-Skene",
 }
 
 
 def ceiling(result: Agreement) -> tuple[str, str]:
     """The coders' own alpha, and whether it is honest to collapse them."""
-    row = headline(result, "krippendorff")
+    rows = result.item_rows("krippendorff")
     minimum = KRIPPENDORFF.usable_from
-    weak = [each.item for each in weak_rows(result, "krippendorff")]
-    if not row.is_defined:
-        honesty = row.note
+    weak = [row.item for row in weak_rows(result, "krippendorff")]
+    if result.unsettled_items:
+        return verdict(result, "krippendorff")
+    if not any(row.is_defined for row in rows):
+        honesty = rows[0].note
     elif weak:
-        where = f" on {listing(weak)}" if len(result.panels) > 1 else ""
+        where = f" on {listing(weak)}" if len(rows) > 1 else ""
         honesty = (
             f"Collapsing hides real disagreement{where}, where alpha does not reach {minimum}. Decide the split "
             "units in a meeting, or keep the doubt with a soft reference."
         )
-    elif row.ci_lower < minimum:
-        honesty = f"Collapsing is defensible, though the interval reaches below {minimum}. Report alpha with it."
+    elif any(row.ci_lower < minimum for row in rows):
+        honesty = f"Collapsing is defensible, though an interval reaches below {minimum}. Report alpha with it."
     else:
         honesty = f"Collapsing is honest: the coders clear the usual minimum of {minimum}."
-    lead = f"The ceiling: the coders' own alpha is {figure(result, row)}."
+    if len(rows) == 1:
+        lead = (
+            f"The ceiling: the coders' own alpha is {figure(result, rows[0])} at the {result.pool(None).level} level."
+        )
+    else:
+        lead = f"The ceiling: {how_many_reach(rows).lower()} an alpha of {minimum} among the coders."
+        if OVERALL in result.pools:
+            honesty = f"Pooled, their alpha is {figure(result, result.row('krippendorff'))}. {honesty}"
     return lead, f"{honesty} A reference can be trusted only as far as its coders agree."
+
+
+def voters_ceiling(analysis: Analysis) -> tuple[str, str]:
+    if len(analysis.voters) == 1:
+        lead = f"The reference is one coder's labels: those of {analysis.shown(analysis.voters[0])}."
+        return lead, "It takes a second human to see how far they can be trusted."
+    return ceiling(analysis.agreement())
+
+
+def method_in_words(method: str | None) -> str:
+    if method is None:
+        return "The majority for labels, and the median for measurements."
+    return f"{sentence_case(METHODS[method])}."
 
 
 def outcome(reference: Reference) -> str:
     kept = reference.n_rows - reference.n_blank
-    parts = [f"{METHOD_TITLES[reference.method]} fills {kept:,} of {counted(reference.n_rows, 'row')}."]
+    rows = f"{kept:,} of {counted(reference.n_rows, 'row')}"
+    if len(reference.methods) == 1:
+        parts = [f"{METHOD_TITLES[next(iter(reference.methods))]} fills {rows}."]
+    else:
+        uses = [f"{METHOD_TITLES[method]} for {quoted(items, 4)}" for method, items in reference.methods.items()]
+        parts = [f"{'; '.join(uses)}. That fills {rows}."]
     if reference.n_decided:
         parts.append(f"The team decided {reference.n_decided:,} of them.")
     if reference.n_single:
@@ -69,7 +100,7 @@ def differing_table(name: str, own: OwnReference) -> Table:
 def methods_table(rows: pd.DataFrame) -> Table:
     counts = rows[["kept", "blank", "differs"]].astype("Int64")
     columns = {"Method": rows.method.map(METHOD_TITLES), "Filled": counts.kept, "Left blank": counts.blank}
-    frame = pd.DataFrame(columns | {"Differs from majority": counts.differs, "Why not": rows.note})
+    frame = pd.DataFrame(columns | {"Differs from the usual": counts.differs, "Why not": rows.note})
     return Table.of("methods", "What each method would give", frame, "Counts are rows, before any decisions.")
 
 
