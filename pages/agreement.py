@@ -10,6 +10,7 @@ from pages.ui.confusion import beside_or_below
 from pages.ui.controls import current, sections
 from pages.ui.server import workspace
 from reliability_core.output.views import agreement as views
+from reliability_core.output.views import headline
 from reliability_core.output.views.reading import not_counted
 
 analysis = workspace().analysis
@@ -18,16 +19,19 @@ with st.container(horizontal=True):
     coefficients.choose_coefficient()
 result, metric = analysis.agreement(), analysis.metric
 with lead:
-    show.answer(*views.verdict(result, metric))
+    show.answer(*headline.verdict(result, metric))
+    coefficients.offer_for_heavy_tails(result, metric)
+    if result.ratings.models:
+        frame.link("model", "Score the model against the humans")
 
 
 @frame.redrawn_alone
 def pictures() -> None:
-    items = views.weakest_first(result, metric)
+    items = headline.weakest_first(result, metric)
     left, right = beside_or_below(result.panels[current("item", items)].scale)
     with left:
         show.chart(views.results_chart(result, metric), "intervals")
-        show.note(views.why_this_metric(result, metric))
+        show.note(headline.why_this_metric(result, metric))
         with st.container(horizontal=True):
             frame.link("report", "Get the paragraph for a paper")
             frame.link("meeting", "Discuss the disagreements")

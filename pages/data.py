@@ -30,17 +30,18 @@ def undo_button() -> None:
 
 
 def what_is_read() -> None:
-    lead = st.container()
+    show.answer(*summary(analysis.everything))
+    try:
+        analysis.require_comparable()
+    except InputError as error:
+        show.refusal(error)
+        undo_button()
+        return
+    question = analysis.level_question()
+    if question:
+        ask(question, study, work.read)
     with st.container(horizontal=True):
-        try:
-            analysis.require_comparable()
-        except InputError as error:
-            with lead:
-                show.answer(*summary(analysis.everything))
-                show.refusal(error)
-        else:
-            with lead:
-                show.answer(*summary(analysis.everything))
+        if not question:
             button("See the agreement", frame.go_to, "agreement", type="primary", icon=":material/arrow_forward:")
         undo_button()
 

@@ -12,7 +12,7 @@ from reliability_core.meeting.agenda import confused_labels, weakest_items
 from reliability_core.meeting.coders import coder_summary, drift, label_use
 from reliability_core.meeting.units import describe_units
 from reliability_core.output.views import meeting as views
-from reliability_core.output.views.agreement import weakest_first
+from reliability_core.output.views.headline import weakest_first
 from reliability_core.project.queue import ranked_units
 
 MOST_ON_AGENDA = 15

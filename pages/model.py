@@ -5,10 +5,12 @@ from functools import partial
 import streamlit as st
 
 from pages.parts.model import tabs as parts
+from pages.parts.model.who import choose_models
 from pages.ui import frame, show
 from pages.ui.collapsing import choose_method
 from pages.ui.controls import control, pick, sections, setting
 from pages.ui.server import workspace
+from reliability_core.data.errors import HumansQuestion
 from reliability_core.output.views import model as views
 
 BLANKS = {"auto": "Wrong in the verdict, left out of the scores", "wrong": "Wrong everywhere", "unasked": "Not asked"}
@@ -16,13 +18,6 @@ BLANKS_WRONG = {"auto": None, "wrong": True, "unasked": False}
 work = workspace()
 analysis = work.analysis
 everyone = analysis.in_shown_order(analysis.study.ratings.coders)
-
-
-def choose_models() -> None:
-    looks = {"options": everyone, "format_func": analysis.shown, "placeholder": "Choose the coder that is a model"}
-    control(
-        st.multiselect, "Models to score", list(analysis.models), lambda new: work.choose(models=new), "models", **looks
-    )
 
 
 def choose_reference() -> None:
@@ -39,7 +34,7 @@ def choose_reference() -> None:
 
 
 def rules() -> None:
-    choose_models()
+    choose_models("Change the models")
     if analysis.settings.reference is None and analysis.humans:
         choose_method()
     why = "How far below the humans' own alpha a model may be and still count as matching them."
@@ -63,7 +58,13 @@ def verdict() -> None:
         if (menu := st.popover("Models, collapsing and rules", key="model menu", on_change="rerun")).open:
             with menu:
                 rules()
-    result = analysis.validation()
+    try:
+        result = analysis.validation()
+    except HumansQuestion:
+        with lead:
+            show.answer("Are there further models?", "Some of the other coders are named like this one.")
+            choose_models("These are all the models")
+        return
     with lead:
         show.answer(*views.model_verdict(result, model))
         show.warning(*result.cautions)
@@ -85,7 +86,8 @@ elif analysis.models:
     verdict()
 else:
     show.answer(
-        "Which coder is the model?", "Choose it here. It is then left out of the reference that it is scored against."
+        "Which coders are models?",
+        "Choose all of them: the others count as humans, and form the reference that each model is scored against.",
     )
-    choose_models()
+    choose_models("Score these models")
     frame.link("data", "Or add the model's answers on the Data page")

@@ -20,7 +20,7 @@ from reliability_core.reference.collapse import compare_methods
 from reliability_core.reference.own import against_reference
 
 analysis = workspace().analysis
-show.answer(*views.ceiling(analysis.agreement()))
+show.answer(*views.voters_ceiling(analysis))
 choose_method()
 reference = analysis.reference()
 
@@ -33,7 +33,7 @@ def blanks() -> None:
 
 def other_methods() -> None:
     target = analysis.settings.target
-    rows = analysis.cached(compare_methods, analysis.ratings, target)
+    rows = analysis.cached(compare_methods, reference.ratings, target)
     show.table(views.methods_table(rows))
 
 
@@ -50,7 +50,7 @@ def own_reference() -> None:
 
 def error_rates() -> None:
     with st.container(horizontal=True):
-        item = pick("Item", list(reference.items), "item")
+        item = pick("Item", reference.methods["dawid_skene"], "item")
         model = reference.items[item].model
         assert model is not None
         coder = pick("Coder", analysis.in_shown_order(model.coders), "estimated coder")
@@ -67,7 +67,7 @@ with st.container(horizontal=True):
     show.download("As Excel", lambda: frame_workbook("Reference", reference.to_frame()), "reference.xlsx")
 
 parts: dict[str, Callable[[], None]] = {"Left blank": blanks} if reference.n_blank else {}
-if reference.method == "dawid_skene":
+if "dawid_skene" in reference.methods:
     parts["Each coder's errors"] = error_rates
 if analysis.study.ratings.references:
     parts = {"In your sheets": own_reference} | parts

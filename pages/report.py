@@ -10,7 +10,7 @@ from pages.ui.server import workspace
 from reliability_core.output.report import Report
 from reliability_core.output.text.reproduce import PROJECT_NAME, READING_NAME, needs_project_file, record_table
 
-WHOLE = {"docx": "Word", "html": "Web page", "xlsx": "Excel", "zip": "Everything (zip)"}
+WHOLE = {"docx": "Word", "tex": "LaTeX", "html": "Web page", "xlsx": "Excel", "zip": "Everything (zip)"}
 analysis = workspace().analysis
 report = analysis.cached(Report, analysis)
 paragraph = report.paragraph
@@ -53,7 +53,7 @@ def reproduce() -> None:
     text_to_copy("\n".join(report.commands), "bash")
     if not needs_project_file(analysis):
         why = "The commands need this beside your sheets. It says how they are read."
-        show.download(READING_NAME, analysis.study.ratings.reading.to_json, READING_NAME, help=why)
+        show.download(READING_NAME, analysis.reading.to_json, READING_NAME, help=why)
     show.table(record_table(analysis))
 
 

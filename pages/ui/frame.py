@@ -11,6 +11,7 @@ import streamlit as st
 
 from pages.ui import show
 from pages.ui.controls import button
+from pages.ui.question import ask
 from pages.ui.server import workspace
 from pages.ui.sidebar import sidebar
 from reliability_core.data.errors import InputError, Question
@@ -87,7 +88,7 @@ def run(current: Any) -> None:
 def _ways_back() -> None:
     work = workspace()
     link("data", "Check the sheets on the Data page")
-    usual = Settings(hide_names=work.project.settings.hide_names)
+    usual = Settings(hide_names=work.project.settings.hide_names, models=work.project.settings.models)
     if work.project.settings != usual and not work.project.study.refusal:
         button("Or go back to the usual choices", work.update, replace(work.project, settings=usual))
 
@@ -104,6 +105,8 @@ def _is_ready() -> bool:
         raise project.study.refusal
     elif () in (project.settings.coders, project.settings.items):
         show.answer("Choose the coders and the items.", "They are in the sidebar, and hold on every page.")
+    elif question := workspace().analysis.level_question():
+        ask(question, project.study, workspace().read)
     else:
         return True
     return False

@@ -73,13 +73,13 @@ class Workspace:
     def choose(self, **settings: Any) -> None:
         self.update(self.project.with_settings(**settings))
 
-    def read(self, study: Study) -> None:
+    def read(self, study: Study, **settings: Any) -> None:
         if self.project.study.files and not self.project.study.refusal:
             self.current.previous_study = self.project.study
         if self.project.study.files:
             # A copy, which holds no results.
             self.current.corrections.append((replace(self.project.study), self.project.settings))
-        self.update(self.project.with_study(study))
+        self.update(self.project.with_study(study).with_settings(**settings))
 
     def undo_correction(self) -> None:
         if self.current.corrections:

@@ -47,7 +47,6 @@ def test_the_topics_study_with_the_probability_of_the_answer(study_data, visitor
 @pytest.mark.parametrize(
     ("pattern", "figures"),
     [
-        ("ecosent/icr_data.csv", ["0.642"]),
         ("brighter_afrikaans/*.csv", ["0.470"]),
         ("fose_survey/*.xlsx", ["0.935", "0.913", "0.975"]),
     ],
@@ -56,6 +55,23 @@ def test_real_studies_need_no_corrections(study_data, visitor, pattern, figures)
     visitor.upload(*sorted((study_data / "real").glob(pattern)))
     visitor.click("See the agreement")
     assert all(figure in visitor.text for figure in figures)
+
+
+def test_one_answer_settles_the_level_of_all_numbers(study_data, visitor):
+    visitor.upload(study_data / "real" / "ecosent" / "icr_data.csv")
+    visitor.click("Codes for categories")
+    visitor.click("See the agreement")
+    assert "0.642" in visitor.text
+
+
+def test_the_copy_button_copies_the_paragraph(visitor, write):
+    visitor.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    visitor.upload(write("codes.csv", wide().to_csv(index=False)))
+    visitor.go("Report")
+    paragraph = visitor.page.locator(".st-key-paragraph")
+    paragraph.hover()
+    paragraph.get_by_role("button").click()
+    assert visitor.page.evaluate("navigator.clipboard.readText()") == rc.report(wide()).paragraph
 
 
 def test_two_workbooks_to_a_paragraph_in_three_actions(visitor, tmp_path):

@@ -9,7 +9,7 @@ import streamlit as st
 
 import reliability_core as rc
 from pages.ui.frame import PAGES
-from reliability_core.output.views.agreement import verdict
+from reliability_core.output.views.headline import verdict
 from tests.studies import SAMPLES, long, wide
 
 CASES = Path(__file__).parents[1] / "sheets" / "cases"
@@ -80,6 +80,7 @@ def expected_answer(project):
     files = tuple(rc.SourceFile(file.name, file.data) for file in project.study.files)
     fresh = rc.Project(rc.Study(files, project.study.options), project.settings)
     try:
+        fresh.analysis.require_levels()
         return verdict(fresh.agreement(), fresh.metric)[0]
     except rc.InputError:
         return None

@@ -13,8 +13,10 @@ from reliability_core.data.wording import sentence_case
 from reliability_core.measures.coefficients.bands import KRIPPENDORFF
 from reliability_core.measures.coefficients.weights import mirrored, plain_weights, weight_name
 from reliability_core.measures.difference import difference
+from reliability_core.measures.logarithms import can_take_logarithms
 from reliability_core.measures.result import Agreement
 from reliability_core.output.views import agreement as views
+from reliability_core.project.corrections.meaning import with_scale
 
 WEIGHTS = {"unweighted": "None: every miss counts alike", "linear": "Linear", "squared": "Squared", "custom": "My own"}
 MOST_LABELS_TO_EDIT = 20
@@ -43,6 +45,21 @@ def choose_coefficient() -> None:
                 format_func=partial(_metric_caption, result),
                 width=420,
             )
+
+
+def offer_for_heavy_tails(result: Agreement, metric: str) -> None:
+    work = workspace()
+    if work.project.settings.logarithms:
+        button("Use the scores as they are", partial(work.choose, logarithms=False), type="tertiary")
+        return
+    heavy = result.heavy_tailed_items(metric)
+    if not heavy:
+        return
+    measured = [item for item in result.ratings.items.values() if item.scale.is_measured]
+    with st.container(horizontal=True):
+        if all(map(can_take_logarithms, measured)):
+            button("Use logarithms", partial(work.choose, logarithms=True))
+        button("Use ranks", lambda: work.read(with_scale(work.project.study, heavy, "ordinal", ())))
 
 
 def _metric_caption(result: Agreement, metric: str) -> str:

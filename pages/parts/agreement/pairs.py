@@ -20,9 +20,10 @@ def confusion(result: Agreement, items: list[str], below: Any) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         item = pick("Item, weakest first", items, "item")
         pair = _choose_pair(result, item)
-    if result.panels[item].scale.is_continuous:
-        if pair:
-            _scores(result, item, *pair, below)
+    scale = result.panels[item].scale
+    if pair and (scale.is_continuous or scale.is_measured):
+        _scores(result, item, pair, below, with_scatter=scale.is_continuous)
+    if scale.is_continuous:
         return
     counts = result.confusion(*pair, item) if pair else result.confusion_among_all(item)
     picture = st.container()
@@ -47,17 +48,17 @@ def _choose_pair(result: Agreement, item: str) -> tuple[str, str] | None:
         return None
     if len(coders) == 2:
         return coders[0], coders[1]
-    if panel.scale.is_continuous:
+    if panel.scale.is_continuous or panel.scale.is_measured:
         first = pick("Coder", coders, "rows")
     elif (first := pick("Coder", [EVERYONE, *coders], "rows")) == EVERYONE:
         return None
     return first, pick("Against", views.partners(result, item, first), "columns")
 
 
-def _scores(result: Agreement, item: str, first: str, second: str, below: Any) -> None:
-    panel, _, one, other = result.paired_ratings(first, second, item)
-    scatter, differences = views.score_charts(first, second, panel.scores[one], panel.scores[other])
-    show.chart(scatter, "scatter")
+def _scores(result: Agreement, item: str, pair: tuple[str, str], below: Any, with_scatter: bool) -> None:
+    scatter, differences = views.scores_of_pair(result, *pair, item)
+    if with_scatter:
+        show.chart(scatter, "scatter")
     with below:
         show.heading(differences.title)
         show.sentence(differences.description)

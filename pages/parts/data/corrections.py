@@ -13,7 +13,13 @@ from pages.ui.text import literal
 from reliability_core.data.errors import MAX_LABELS
 from reliability_core.data.ratings import Item
 from reliability_core.output.views.reading import coverage, scale_table, suggested_merges
-from reliability_core.project.corrections.meaning import with_coder_renamed, with_kind, with_label_merged, with_scale
+from reliability_core.project.corrections.meaning import (
+    with_coder_renamed,
+    with_kind,
+    with_label_merged,
+    with_order,
+    with_scale,
+)
 from reliability_core.project.corrections.options import corrected
 from reliability_core.project.study import Study
 
@@ -105,7 +111,9 @@ def _scale_controls(item: Item, labels: list[str]) -> None:
     def set_level(level: str) -> None:
         _change(with_scale, [item.name], level, stated)
 
-    control(st.selectbox, "Level", scale.level, set_level, "level", options=list(LEVELS), format_func=LEVELS.get)
+    level = None if item.unsettled_numbers else scale.level
+    looks = {"options": list(LEVELS), "format_func": LEVELS.get, "placeholder": "Not set: the labels are numbers"}
+    control(st.selectbox, "Level", level, set_level, "level", **looks)
     if not scale.is_continuous:
         key = f"order {item.name} {scale.labels}"
         with st.form(key + " form"):
@@ -121,7 +129,7 @@ def _scale_controls(item: Item, labels: list[str]) -> None:
             )
 
             def set_order() -> None:
-                _change(with_scale, [item.name], scale.level, st.session_state[key])
+                _change(with_order, item, st.session_state[key])
 
             button("Set the order", set_order, widget=st.form_submit_button)
     if len(study.ratings.items) > 1:

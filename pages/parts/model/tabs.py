@@ -39,9 +39,9 @@ def scores(result: Validation, model: str) -> None:
     with right:
         item = pick("Item", result.items, "item")
         answers = result.answers(model, item)
-        if len(answers.scored) and answers.item.scale.is_continuous:
+        if len(answers.paired_scores[0]) and not answers.counts_matches:
             show.chart(score_charts(result.reference, model, *answers.paired_scores)[0], "scatter")
-        elif len(answers.scored):
+        elif len(answers.scored) and answers.counts_matches:
             counts = result.confusion(model, item)
             if labels := heatmap(f"model cell {item}", f"{model} against the reference", counts):
                 with below:
@@ -83,9 +83,7 @@ def annotator_test(result: Validation, model: str) -> None:
     show.sentence(str(test))
     if len(test.humans):
         show.table(views.alt_test_table(test))
-    show.note(
-        f"{EPSILON_IN_WORDS} The test is lenient where one label dominates, so it can pass a model that falls short."
-    )
+    show.note(f"{EPSILON_IN_WORDS} The test does not correct for chance, so it can pass a model that falls short.")
 
 
 def comparison(result: Validation, model: str) -> None:

@@ -42,7 +42,7 @@ def _expectations() -> partial[Plan]:
     work = workspace()
     analysis, keep = work.analysis, partial(remembered, store=work.planning)
     options = {"conf_level": analysis.settings.conf_level}
-    has_pilot = analysis.study.files and not analysis.study.refusal
+    has_pilot = analysis.study.files and not analysis.study.refusal and not analysis.level_question()
     if has_pilot and keep(st.toggle, "Use the loaded sheets as a pilot", "pilot", False):
         pilot = analysis.agreement()
         arguments = {"pilot": pilot, "item": pick("Item", list(pilot.panels), "item"), **options}
