@@ -7,26 +7,27 @@ import streamlit as st
 from pages.parts.agreement import coefficients, pairs
 from pages.ui import frame, show
 from pages.ui.confusion import beside_or_below
-from pages.ui.controls import current, sections
+from pages.ui.controls import button, current, sections
 from pages.ui.server import workspace
+from reliability_core.measures.result import Agreement
 from reliability_core.output.views import agreement as views
 from reliability_core.output.views import headline
 from reliability_core.output.views.reading import not_counted
 
-analysis = workspace().analysis
-with st.container(horizontal=True):
-    lead = st.container()
-    coefficients.choose_coefficient()
-result, metric = analysis.agreement(), analysis.metric
-with lead:
-    show.answer(*headline.verdict(result, metric))
-    coefficients.offer_for_heavy_tails(result, metric)
-    if result.ratings.models:
-        frame.link("model", "Score the model against the humans")
+work = workspace()
+analysis = work.analysis
 
 
-@frame.redrawn_alone
-def pictures() -> None:
+def one_human() -> None:
+    show.answer(
+        "It takes two humans to measure agreement among coders.",
+        "A model is scored against the human on the Model page, where its unusable answers count as wrong.",
+    )
+    frame.link("model", "Score the model")
+    button("Count models as coders all the same", partial(work.choose, coders=analysis.coders), type="tertiary")
+
+
+def pictures(result: Agreement, metric: str) -> None:
     items = headline.weakest_first(result, metric)
     left, right = beside_or_below(result.panels[current("item", items)].scale)
     with left:
@@ -40,8 +41,7 @@ def pictures() -> None:
         pairs.confusion(result, items, below)
 
 
-@frame.redrawn_alone
-def details() -> None:
+def details(result: Agreement, metric: str) -> None:
     parts = (
         {"Each pair": partial(pairs.all_pairs, result)} if result.n_coders > 2 and not result.ratings.anonymous else {}
     )
@@ -52,7 +52,23 @@ def details() -> None:
     sections("agreement", parts | {"Compare": partial(coefficients.compare, result, metric)})
 
 
-pictures()
-show.table(views.results_table(result, metric))
-show.note(" ".join(not_counted(result.ratings)))
-details()
+def among_coders() -> None:
+    with st.container(horizontal=True):
+        lead = st.container()
+        coefficients.choose_coefficient()
+    result, metric = analysis.agreement(), analysis.metric
+    with lead:
+        show.answer(*headline.verdict(result, metric))
+        coefficients.offer_for_heavy_tails(result, metric)
+        if result.ratings.models:
+            frame.link("model", "Score the model against the humans")
+    frame.redrawn_alone(pictures)(result, metric)
+    show.table(views.results_table(result, metric))
+    show.note(" ".join(not_counted(result.ratings)))
+    frame.redrawn_alone(details)(result, metric)
+
+
+if analysis.has_team or analysis.settings.coders is not None:
+    among_coders()
+else:
+    one_human()

@@ -42,7 +42,8 @@ def what_is_read() -> None:
         ask(question, study, work.read)
     with st.container(horizontal=True):
         if not question:
-            button("See the agreement", frame.go_to, "agreement", type="primary", icon=":material/arrow_forward:")
+            label, page = ("See the agreement", "agreement") if analysis.has_team else ("Score the model", "model")
+            button(label, frame.go_to, page, type="primary", icon=":material/arrow_forward:")
         undo_button()
 
 

@@ -294,6 +294,7 @@ def validate_sample(
     bootstrap: int = DEFAULTS.bootstrap,
     seed: int = DEFAULTS.seed,
     group: str | None = None,
+    logarithms: bool = False,
     **reading: Unpack[ReadingKeywords],
 ) -> ValidationResult:
     """Score one or more models against a reference, and set them against the humans' own agreement.
@@ -320,7 +321,7 @@ def validate_sample(
         How far the model's alpha may be below the humans' own and still match it.
     weight
         ``squared`` (the default) or ``linear``, for the weighted kappa of ordered items.
-    interval, conf_level, bootstrap, seed, group
+    interval, conf_level, bootstrap, seed, group, logarithms
         As for ``agreement``.
     **reading
         The options of ``read_ratings``.
@@ -338,7 +339,12 @@ def validate_sample(
     1        cohen_kappa      0.50
     """
     intervals = {"interval": interval, "conf_level": conf_level, "bootstrap": bootstrap, "seed": seed, "group": group}
-    scoring = {"blanks_wrong": blanks_wrong, "margin": margin, "weight": weight or DEFAULTS.weight}
+    scoring = {
+        "blanks_wrong": blanks_wrong,
+        "margin": margin,
+        "weight": weight or DEFAULTS.weight,
+        "logarithms": logarithms,
+    }
     truth = {"method": method, "reference": reference, "target": target}
     choices = {"models": model, "coders": humans, "items": items, **truth, **scoring, **intervals}
     with _asking(reading, {"coders": coders, "items": items}):

@@ -106,3 +106,31 @@ def test_heavy_tails_are_named_and_logarithms_remove_them():
     assert "heavy" not in headline(skewed, level="interval", logarithms=True)
     of_logarithms = rc.agreement(skewed, level="interval", logarithms=True).point("icc_2_1")
     assert of_logarithms == pytest.approx(rc.agreement(sizes, level="interval").point("icc_2_1"), abs=1e-6)
+
+
+def test_ranked_measurements_keep_their_midpoint():
+    assert rc.coder_reference(measurements(coders=("ana", "luis")), level="ordinal").human_label.notna().all()
+
+
+def test_logarithms_hold_for_the_model_too():
+    sizes = measurements(coders=("ana", "luis", "gpt")).set_index("id")
+    skewed = np.exp(sizes / 8).round(9).astype(str)
+    sizes = sizes.astype(str)
+    sizes.iloc[0, 2] = skewed.iloc[0, 2] = "I cannot say"
+    report = rc.report(skewed, level="interval", logarithms=True)
+    expected = rc.validate_sample(sizes, model="gpt", level="interval").gap.gap.item()
+    assert report.analysis.validation().gap.gap.item() == pytest.approx(expected, abs=1e-6)
+    assert "compared as their logarithms" in report.paragraph
+    assert "farthest value" in report.paragraph
+    assert report.snippet.count("logarithms=True") > 1
+
+
+def test_a_gold_coding_among_two_coders_is_named_as_one():
+    sheet = wide(coders=("ana", "gold"))
+    assert "not agreement among independent coders" in str(rc.agreement(sheet))
+
+
+def test_a_stray_word_among_numbers_is_named():
+    stars = wide(labels=STARS)
+    stars.loc[0, "ana"] = "unclear"
+    assert "unclear" in str(rc.agreement(stars))

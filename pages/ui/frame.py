@@ -46,17 +46,17 @@ def go_to(name: str) -> None:
     st.session_state.next_page = name
 
 
-def redrawn_alone(part: Callable[[], None]) -> Callable[[], None]:
+def redrawn_alone(part: Callable[..., None]) -> Callable[..., None]:
     """A part whose controls redraw nothing else, unless the project or the page has changed."""
     project = workspace().project
 
     @st.fragment
     @wraps(part)
-    def redraw() -> None:
+    def redraw(*arguments: Any) -> None:
         if workspace().project is not project or "next_page" in st.session_state:
             st.rerun()
         with st.spinner("Working…"):
-            part()
+            part(*arguments)
 
     return redraw
 

@@ -84,6 +84,9 @@ def build_parser() -> argparse.ArgumentParser:
         each.add_argument("--hide-names", action="store_true", default=None, help="show letters for the humans' names")
     for each in (agreement, validate, report):
         _add_intervals(each)
+        each.add_argument(
+            "--logarithms", action="store_true", default=None, help="compare measurements by their logarithms"
+        )
     for each in (reference, validate, report):
         _add_collapse(each)
     for each in (validate, report):
@@ -91,10 +94,6 @@ def build_parser() -> argparse.ArgumentParser:
     agreement.add_argument(
         "--metrics", type=names_in, action=AddUp, metavar="A,B", help="such as cohen_kappa,gwet_ac, or all"
     )
-    for each in (agreement, report):
-        each.add_argument(
-            "--logarithms", action="store_true", default=None, help="compare measurements by their logarithms"
-        )
     agreement.add_argument("--by", metavar="COLUMN", help="break the figures down by a context column")
     _add_output(agreement, ("metrics", "pairs", "categories", "indices", "confusion"))
     _add_output(reference, ("reference", "blanks", "methods"))

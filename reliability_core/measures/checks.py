@@ -21,7 +21,7 @@ def require_overlap(ratings: Ratings) -> None:
             examples.setdefault(ratings.coders[coder], (item.name, ratings.units[item.unit[item.coder == coder][0]]))
     if len(examples) < 2:
         raise InputError(
-            f"{ratings.origin} has the ratings of only one coder ({quoted(examples) or 'none chosen'}), and agreement "
+            f"{ratings.origin}: there is only one coder to go by ({quoted(examples) or 'none chosen'}), and agreement "
             "needs two. Add another coder's sheet or column, or choose more coders."
         )
     (first, (first_item, first_id)), (second, (second_item, second_id)) = list(examples.items())[:2]

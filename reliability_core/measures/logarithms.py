@@ -11,7 +11,7 @@ from reliability_core.data.wording import sentence_case
 
 
 def can_take_logarithms(item: Item) -> bool:
-    return bool((item.scale.scores[item.label_counts > 0] > 0).all())
+    return not (item.scale.scores[item.label_counts > 0] <= 0).any()
 
 
 def with_logarithms(ratings: Ratings) -> Ratings:
@@ -21,7 +21,6 @@ def with_logarithms(ratings: Ratings) -> Ratings:
         if not item.scale.is_measured:
             continue
         item = replace(item, scale=replace(item.scale, n_declared=0)).rescaled()
-        item.scale.require_order(name)
         if not can_take_logarithms(item):
             raise InputError(
                 f"{sentence_case(item_phrase(name))} holds zero or less, which has no logarithm. "

@@ -92,8 +92,14 @@ def model_blocks(result: Validation, epsilon: float, random_sample: bool) -> Blo
 
 def _ceiling_blocks(result: Validation, model: str, number: int, epsilon: float) -> Blocks:
     test = model_views.alt_test_table(result.alt_test(model, epsilon=epsilon))
+    ceilings = [
+        Figure(
+            f"ceiling-{number}" + (f"-{place}" if place > 1 else ""), model_charts.ceiling_chart(result, model, item)
+        )
+        for place, item in enumerate(result.summary_items, 1)
+    ]
     return [
-        Figure(f"ceiling-{number}", model_charts.ceiling_chart(result, model, result.summary_items[0])),
+        *ceilings,
         Figure(f"gap-{number}", model_charts.gap_chart(result, model), is_extra=True),
         replace(_of_model(test, model, number), is_data=True),
     ]

@@ -125,7 +125,7 @@ class Analysis:
     def require_comparable(self) -> None:
         """Refuse sheets on which no choice of coders would give a figure."""
         require_overlap(self.everything)
-        team = self._selection(self.study, self.study.ratings.team, None)
+        team = self._selection(self.study, self.study.ratings.humans or self.study.ratings.team, None)
         for item in team.items.values():
             if item.scale.level != "nominal":
                 item.rescaled().scale.require_order(item.name)
@@ -231,7 +231,7 @@ class Analysis:
             [self.shown(model) for model in self.models],
             [self.shown(human) for human in self.in_shown_order(team)],
             self.reference(team) if self._collapses(team) else self.shown(self._reference_coder(team)),
-            Scoring(settings.margin, weight, settings.blanks_wrong),
+            Scoring(settings.margin, weight, settings.blanks_wrong, settings.logarithms),
             self._resampling,
             settings.group,
         )

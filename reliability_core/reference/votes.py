@@ -107,7 +107,8 @@ def _middles(item: Item, sizes: Array, method: str) -> tuple[tuple[str, ...], Ar
     in_order = item.label[np.lexsort((scores[item.label], item.unit))]
     starts = np.cumsum(sizes) - sizes
     lower, upper = in_order[starts + (sizes - 1) // 2], in_order[starts + sizes // 2]
-    if holds_measurements(item):
+    are_ranked_measurements = item.scale.is_continuous and np.isfinite(numbers(item.scale.labels)).all()
+    if holds_measurements(item) or are_ranked_measurements:
         return _as_labels(item, (scores[lower] + scores[upper]) / 2)
     return item.scale.labels, np.where(lower == upper, lower, BLANK)
 

@@ -78,7 +78,7 @@ def _by_hand_takeaway(observed: float, chance: float, kappa: float, digits: int)
     shares = (
         f"The coders agree on {observed:.{digits - 2}%}, and their totals alone would give {chance:.{digits - 2}%}."
     )
-    called = f"{decimal(kappa)}, called {LANDIS_KOCH.name_of(kappa)}"
+    called = f"{decimal(kappa)}, called {LANDIS_KOCH.name_of(round(kappa, 3))}"
     if round(kappa, 3) < 0:
         return f"{shares} They do worse than chance, so kappa is below zero: {called}."
     return f"{shares} Kappa is the share of the remaining way that they went: {called}."

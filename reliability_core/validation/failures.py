@@ -1,5 +1,6 @@
 """Count a model's blank, refused and out-of-codebook answers, and say how they entered the figures."""
 
+import math
 from collections.abc import Sequence
 
 import pandas as pd
@@ -12,6 +13,8 @@ from reliability_core.validation.alignment import Answers
 
 def _kappas(pool: Sequence[Answers]) -> list[float]:
     """Kappa on the answered units, and with blanks as wrong answers."""
+    if not all(answers.counts_matches for answers in pool):
+        return [math.nan, math.nan]
     strict = [answers.with_blanks_wrong() for answers in pool]
     return [
         estimate("cohen_kappa", [each.panel for each in own], Resampling(bootstrap=0))[0][0] for own in (pool, strict)
@@ -45,10 +48,9 @@ def failure_notes(model: str, pool: Sequence[Answers], counts: pd.DataFrame, bla
             how = "It is taken not to have been asked about them, so every figure is for the rest only."
         elif not blanks_wrong:
             kappas = _kappas(pool)
-            how = (
-                "The verdict counts them as wrong. The scores leave them out; counted as wrong, they would take "
-                f"kappa from {decimal(kappas[0])} to {decimal(kappas[1])}."
-            )
+            how = "The verdict counts them as wrong. The scores leave them out."
+            if not math.isnan(kappas[0]):
+                how += f" Counted as wrong, they would take kappa from {decimal(kappas[0])} to {decimal(kappas[1])}."
         notes.append(
             f"{model} has no answer for {totals.blank:,.0f} of the {totals.n_units:,.0f} that humans coded. {how}"
         )

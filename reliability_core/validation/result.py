@@ -34,6 +34,7 @@ class Scoring:
     margin: float
     weight: str
     blanks_wrong: bool | None
+    logarithms: bool
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -10,6 +10,7 @@ from reliability_core.data.ratings import Ratings
 from reliability_core.data.wording import counted, listing, quoted
 from reliability_core.measures.checks import require_overlap, require_shared_labels
 from reliability_core.measures.engine.intervals import Resampling
+from reliability_core.measures.logarithms import with_logarithms
 from reliability_core.measures.result import group_codes
 from reliability_core.reference.collapse import Reference
 from reliability_core.validation.result import Scoring, Validation
@@ -43,6 +44,9 @@ def validate(
     cautions = []
     if scored_humans and is_of_unknown_origin:
         cautions.append(f"If {quoted(scored_humans)} helped to form this reference, the scores flatter.")
+    if scoring.logarithms and any(item.scale.is_measured for item in ratings.items.values()):
+        ratings = with_logarithms(ratings)
+        cautions.append("Measurements were compared as their logarithms.")
     resampling = replace(resampling, groups=group_codes(ratings, group))
     result = Validation(ratings, list(models), list(humans), name, description, resampling, scoring, cautions)
     result.require_answers()
@@ -76,7 +80,9 @@ def _free_name(ratings: Ratings) -> str:
 def _described(reference: Reference) -> str:
     kind = listing([COLLAPSED_TO.get(method, method) for method in reference.methods], last="or")
     description = f"the {kind} of {listing(reference.ratings.coders, 8)}"
-    if len(reference.methods) > 1:
+    if len(reference.ratings.coders) == 1 and "soft" not in reference.methods:
+        description = reference.ratings.coders[0]
+    elif len(reference.methods) > 1:
         description += ", according to the item's level"
     if reference.n_decided:
         description += f", with {counted(reference.n_decided, 'decision')}"

@@ -56,3 +56,9 @@ def test_the_pairs_figure_covers_every_item_and_says_so():
 @pytest.mark.parametrize("wanted", ["ranking", "prevalence"])
 def test_the_script_gives_all_that_the_report_does(wanted):
     assert wanted in rc.report(rc.load_sample("themes")).snippet
+
+
+def test_a_mean_f1_over_unlike_items_says_what_it_averages():
+    team = {"coders": ("ana", "gpt")}
+    sheet = pd.concat([long(["tone"], **team), long(["urgent"], labels=("no", "yes"), **team)])
+    assert "macro on the others" in rc.report(sheet).paragraph

@@ -12,7 +12,7 @@ from pages.ui.workspace import Workspace
 from reliability_core.data.wording import decimal
 from reliability_core.project.samples import SAMPLES
 from tests.pages.conftest import Dashboard
-from tests.studies import AWKWARD, long, wide
+from tests.studies import AWKWARD, long, measurements, wide
 
 RANDOM = np.random.default_rng(0)
 STUDIES = {
@@ -186,3 +186,13 @@ def test_markup_is_kept_literal(word):
 def test_plain_sentences_stay_plain():
     sentence = "“coder_a.csv”, row 3: it holds -1 (not 50%), which isn't a count."
     assert literal(sentence) == sentence
+
+
+def test_one_human_and_a_model_that_refuses_lead_to_the_model_page(dashboard):
+    sizes = measurements(coders=("ana", "gpt")).astype(str)
+    sizes.loc[0, "gpt"] = "I cannot answer"
+    dashboard.upload(codes=sizes).click("Measurements")
+    assert not dashboard.refusal
+    assert dashboard.widget("button", "Score the model")
+    assert "It takes two humans" in dashboard.go("agreement").text
+    assert not dashboard.refusal

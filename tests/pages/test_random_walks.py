@@ -81,6 +81,8 @@ def expected_answer(project):
     fresh = rc.Project(rc.Study(files, project.study.options), project.settings)
     try:
         fresh.analysis.require_levels()
+        if not fresh.analysis.has_team and fresh.settings.coders is None:
+            return "It takes two humans"
         return verdict(fresh.agreement(), fresh.metric)[0]
     except rc.InputError:
         return None

@@ -8,6 +8,7 @@ import numpy as np
 
 from reliability_core.data.errors import MAX_LABELS, require_choice
 from reliability_core.data.ratings import Item
+from reliability_core.data.wording import quoted
 from reliability_core.measures.coefficients import chance, intraclass
 from reliability_core.measures.coefficients.bands import KOO_LI, KRIPPENDORFF, LANDIS_KOCH, NEUENDORF, Bands
 from reliability_core.measures.coefficients.weights import (
@@ -291,7 +292,8 @@ def obstacle(metric: str, panel: Panel) -> str | None:
     if metric == "cohen_kappa" and panel.n_coders > 2:
         return f"it compares two coders, not {panel.n_coders:,}; choose two, or use conger_kappa"
     if spec.needs_order and not panel.scale.is_ordered:
-        return "it needs an order for the labels; list them from lowest to highest"
+        unplaced = [panel.scale.labels[code] for code in np.flatnonzero(np.isnan(panel.scale.scores))]
+        return f"it needs an order for {quoted(unplaced, 4)}; list the labels from lowest to highest"
     if spec.weighted and panel.n_labels > MAX_LABELS and (metric == "gwet_ac" or panel.distance.width > MAX_LABELS):
         return f"it takes at most {MAX_LABELS:,} different scores"
     blocks = {"conger_kappa": panel.n_coders, "light_kappa": panel.n_coders * (panel.n_coders - 1)}.get(metric)

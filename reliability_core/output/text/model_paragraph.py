@@ -24,10 +24,11 @@ def validation_texts(result: Validation, settings: Settings, cite: Citations) ->
     """The method, then a paragraph for each model."""
     paragraphs = [[*_method(result, settings, cite), *result.cautions]]
     for model in result.models:
-        sentences = []
+        sentences: list[str] = []
         for item in result.summary_items:
-            sentences += [*_scores(result, model, item, cite), *_gap(result, model, item)]
-        sentences += _weak_items(result, model)
+            sentences += _scores(result, model, item, cite)
+            sentences += _gap(result, model, item)
+            sentences += _weak_items(result, model, item)
         sentences += _annotator_test(result, model, settings.epsilon, cite)
         sentences += _failures(result, model)
         paragraphs.append(sentences)
@@ -67,7 +68,7 @@ def _scores(result: Validation, model: str, item: str, cite: Citations) -> Itera
     label = main_label(result, model, item)
     titles = {
         ("cohen_kappa", ""): "Cohen's kappa",
-        ("f1", label): {"(macro)": "macro F1", FOR_YES: "mean F1 for “yes”"}.get(label, f"F1 for “{label}”"),
+        ("f1", label): _f1_title(result, model, item, label),
         ("weighted_kappa", ""): f"kappa with {WEIGHTS_IN_PAPERS[result.scoring.weight]} weights",
         ("brier", ""): "the Brier score",
     }
@@ -84,6 +85,14 @@ def _scores(result: Validation, model: str, item: str, cite: Citations) -> Itera
     ]
     n_units = counted(next(iter(found.values())).n_units, "unit")
     yield f"For {model}{_scope(result, model, item)} {listing(figures)} on {n_units}."
+
+
+def _f1_title(result: Validation, model: str, item: str, label: str) -> str:
+    if label != FOR_YES:
+        return "macro F1" if label == "(macro)" else f"F1 for “{label}”"
+    if all(result.answers(model, name).yes_label for name in result.pools[item].items):
+        return "mean F1 for “yes”"
+    return "mean F1 (for “yes” on yes/no items, and macro on the others)"
 
 
 def _gap(result: Validation, model: str, item: str) -> Iterator[str]:
@@ -104,10 +113,10 @@ def _gap(result: Validation, model: str, item: str) -> Iterator[str]:
         yield f"{subject}{scope} was {size} against a human alpha of {decimal(gap.human_alpha)}, {outcome}."
 
 
-def _weak_items(result: Validation, model: str) -> Iterator[str]:
+def _weak_items(result: Validation, model: str, pool: str) -> Iterator[str]:
     if len(result.humans) < 2:
         return
-    pooled = [item for item in result.items if item not in result.summary_items]
+    pooled = [item for item in result.pools[pool].items if item != pool]
     for outcome, words in ((FALLS_SHORT, "It fell short on"), (UNKNOWN, "A match was not established for")):
         if items := [item for item in pooled if result.verdict(model, item).outcome == outcome]:
             yield f"{words} {quoted(items, MOST_NAMED)}."
@@ -134,6 +143,9 @@ def _failures(result: Validation, model: str) -> Iterator[str]:
     if n_unusable := totals.refused + totals.out_of_codebook:
         answers = counted(n_unusable, "refusal or answer", "refusals or answers")
         yield f"It gave {answers} outside the codebook, counted as wrong."
+        failed = (result.answers(model, item) for item in result.items)
+        if any(each.is_ordered and each.failed.any() for each in failed):
+            yield "On an ordered scale, each was scored as the farthest value of the scale."
     if totals.blank:
         blanks = f"{totals.blank:,.0f} of the {totals.n_units:,.0f} cases"
         yield f"It had no answer for {blanks} that humans coded; these were {_blanks_were(result, model)}."

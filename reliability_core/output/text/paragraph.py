@@ -87,8 +87,11 @@ def _who(analysis: Analysis, n_coders: int, is_complete: bool) -> str:
     who = spelled_out(n_coders, "coder")
     if analysis.ratings.anonymous:
         who = f"{who} per unit" if is_complete else f"up to {who} per unit"
-    elif n_models := len({*analysis.models, *analysis.study.ratings.models} & set(analysis.coders)):
-        who += f" (among them {spelled_out(n_models, 'model')})"
+    else:
+        ratings, chosen = analysis.study.ratings, set(analysis.coders)
+        others = {"model": {*analysis.models, *ratings.models}, "final or gold coding": set(ratings.references)}
+        if among := [spelled_out(len(own & chosen), kind) for kind, own in others.items() if own & chosen]:
+            who += f" (among them {listing(among)})"
     return f"A team of {who}" if who[0].isdigit() else sentence_case(who)
 
 
@@ -216,7 +219,8 @@ def _finding(result: Agreement, subject: str, row: MetricRow, cite: Citations) -
 def _raw_agreement(result: Agreement, row: MetricRow) -> Iterator[str]:
     is_continuous = any(panel.scale.is_continuous or panel.scale.is_measured for panel in result.panels_of(row.item))
     if row.is_defined and METRICS[row.metric].corrects_chance and not is_continuous:
-        yield f"Raw agreement was {percent(result.point('percent_agreement', row.item))}."
+        scope = " on those items" if len(result.pools[row.item].items) < len(result.panels) else ""
+        yield f"Raw agreement{scope} was {percent(result.point('percent_agreement', row.item))}."
 
 
 def _one_item(result: Agreement, metric: str, cite: Citations) -> Iterator[str]:
@@ -241,7 +245,10 @@ def _several_items(result: Agreement, metric: str, cite: Citations) -> Iterator[
     pooled_rows = result.pooled_rows(metric)
     in_a_pool = {item for row in pooled_rows for item in result.pools[row.item].items}
     if alone := [row for row in rows if row.reaches_minimum and row.item not in in_a_pool]:
-        yield f"At or above it {'was' if len(alone) == 1 else 'were'} {_with_figures(result, alone)}."
+        lead = (
+            "Those that reached it included" if in_a_pool else f"At or above it {'was' if len(alone) == 1 else 'were'}"
+        )
+        yield f"{lead} {_with_figures(result, alone)}."
     if unsure := [row.item for row in rows if row.reaches_minimum and row.ci_lower < spec.bands.usable_from]:
         yield f"For {quoted(unsure, MOST_NAMED)}, the estimate reached it but the interval extended below it."
     if undefined := [row.item for row in rows if not row.is_defined]:

@@ -71,7 +71,7 @@ def _validation_keywords(analysis: Analysis) -> Keywords:
         keywords["humans"] = analysis.humans
     if analysis.settings.weight == "linear":
         keywords["weight"] = "linear"
-    changed = _changed(analysis, "method", "target", "reference", "margin", "blanks_wrong")
+    changed = _changed(analysis, "method", "target", "reference", "margin", "blanks_wrong", "logarithms")
     return keywords | changed | _shared_keywords(analysis)
 
 

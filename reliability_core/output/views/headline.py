@@ -64,7 +64,7 @@ def _both_ways(result: Agreement) -> tuple[str, str]:
     return (
         f"Krippendorff's alpha{scope} is {figure(result, nominal)} if the numbers are categories (nominal), and "
         f"{figure(result, ordinal)} if they are an ordered scale (ordinal).",
-        f"There is no verdict until you set the level{which}.",
+        f"There is no verdict until you set the level{which}. {'' if ordinal.is_defined else ordinal.note}".strip(),
     )
 
 
@@ -92,6 +92,8 @@ def _next_step(row: MetricRow) -> str:
 
 def how_many_reach(rows: list[MetricRow], verbs: tuple[str, str] = ("reaches", "reach")) -> str:
     n_reaching = sum(row.reaches_minimum for row in rows)
+    if len(rows) == 2 and n_reaching != 1:
+        return f"Both items {verbs[1]}" if n_reaching else f"Neither item {verbs[0]}"
     count = {0: "None of the", len(rows): "All"}.get(n_reaching, f"{n_reaching:,} of")
     return f"{count} {len(rows):,} items {verbs[0] if n_reaching <= 1 else verbs[1]}"
 
@@ -135,7 +137,9 @@ def _who(result: Agreement) -> str:
 
 
 def _about_models(result: Agreement) -> str:
-    models = result.ratings.models
+    models, references = result.ratings.models, result.ratings.references
+    if references and not models:
+        return f"This counts {quoted(references)} among the coders, so it is not agreement among independent coders."
     if not models:
         return ""
     return (

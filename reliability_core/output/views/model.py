@@ -178,7 +178,11 @@ def scores_table(result: Validation, rows: pd.DataFrame, is_data: bool = False) 
     columns |= {
         "Score": rows.metric.map(SCORE_TITLES),
         "Label": rows.label.replace(
-            {"(macro)": "macro mean", "(weighted)": "weighted mean", FOR_YES: "yes, mean over items"}
+            {
+                "(macro)": "macro mean",
+                "(weighted)": "weighted mean",
+                FOR_YES: "mean over items (of yes, where there is one)",
+            }
         ),
         "Estimate": rows.estimate.astype(float),
         **interval_column(rows, result.resampling),

@@ -43,12 +43,12 @@ def ceiling(result: Agreement) -> tuple[str, str]:
         honesty = f"Collapsing is defensible, though an interval reaches below {minimum}. Report alpha with it."
     else:
         honesty = f"Collapsing is honest: the coders clear the usual minimum of {minimum}."
+    of_what = " on logarithms" if any(panel.scale.is_logarithmic for panel in result.panels.values()) else ""
     if len(rows) == 1:
-        lead = (
-            f"The ceiling: the coders' own alpha is {figure(result, rows[0])} at the {result.pool(None).level} level."
-        )
+        level = f"at the {result.pool(None).level} level"
+        lead = f"The ceiling: the coders' own alpha{of_what} is {figure(result, rows[0])} {level}."
     else:
-        lead = f"The ceiling: {how_many_reach(rows).lower()} an alpha of {minimum} among the coders."
+        lead = f"The ceiling: {how_many_reach(rows).lower()} an alpha of {minimum}{of_what} among the coders."
         if OVERALL in result.pools:
             honesty = f"Pooled, their alpha is {figure(result, result.row('krippendorff'))}. {honesty}"
     return lead, f"{honesty} A reference can be trusted only as far as its coders agree."

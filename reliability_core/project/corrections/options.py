@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from reliability_core.data.errors import Choice
+from reliability_core.data.labels import UNNAMED_ITEM
 from reliability_core.project.study import Study
 from reliability_core.sheets.options import ABOUT_MEANING, ReadOptions, combined
 
@@ -59,9 +60,9 @@ def answered(study: Study, choice: Choice) -> Study:
 
 
 def with_levels(study: Study, choice: Choice) -> Study:
-    """The answer to a ``LevelQuestion``."""
-    stated = {name: study.options[name] for name in choice.options if name in study.options}
-    return corrected(study, combined(stated, choice.options))
+    """The answer to a ``LevelQuestion``. It holds for the items that were asked about, and for none added later."""
+    levels = choice.options.get("levels") or {UNNAMED_ITEM: choice.options["level"]}
+    return corrected(study, {"levels": {**study.options.get("levels", {}), **levels}})
 
 
 def options_of(study: Study, table: str) -> ReadOptions:
