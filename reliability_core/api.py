@@ -612,7 +612,7 @@ def save_project(project: ProjectState, path: PathLike) -> None:
 
 
 def _as_project(state: ProjectState) -> Project:
-    return Project(state.study, state.settings, state.decisions, state.earlier)
+    return Project(state.study, state.settings, state.decisions, state.earlier, state.name)
 
 
 def _stated(keywords: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What the team decided. Decisions overlay the reference, and never touch the ratings."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 
 import msgspec
 import numpy as np
@@ -10,9 +10,8 @@ import pandas as pd
 from reliability_core.data.arrays import Array
 from reliability_core.data.errors import InputError
 from reliability_core.data.ids import units_across_sheets
-from reliability_core.data.labels import as_texts, find_label, label_key, name_key
+from reliability_core.data.labels import as_texts, find_label
 from reliability_core.data.ratings import Item, Ratings
-from reliability_core.data.wording import listing
 from reliability_core.reference.collapse import Reference
 from reliability_core.reference.votes import Collapsed
 
@@ -20,14 +19,21 @@ CURRENT, CHANGED, GONE = "current", "ratings changed", "unit or item not in the 
 
 
 class Decision(msgspec.Struct, frozen=True):
+    """In a list of decisions, the last one on a unit and item holds."""
+
     id: str
     item: str
-    label: str
+    label: str | None  # None leaves the unit undecided, with its note
     note: str
     ratings: dict[str, str]  # what each coder had said, so that a later correction shows
+    made_at: datetime | None = None
 
 
-def _labels_given(ratings: Ratings, item: Item, units: Array) -> dict[int, dict[str, str]]:
+def now() -> datetime:
+    return datetime.now().astimezone().replace(microsecond=0)
+
+
+def labels_of_units(ratings: Ratings, item: Item, units: Array) -> dict[int, dict[str, str]]:
     given: dict[int, dict[str, str]] = {int(unit): {} for unit in units}
     for at in np.flatnonzero(np.isin(item.unit, units)):
         given[item.unit[at]][ratings.coders[item.coder[at]]] = item.scale.labels[item.label[at]]
@@ -36,85 +42,26 @@ def _labels_given(ratings: Ratings, item: Item, units: Array) -> dict[int, dict[
 
 def labels_given(ratings: Ratings, item: str, unit: int) -> dict[str, str]:
     """Each coder's label for the unit at this position."""
-    return _labels_given(ratings, ratings.item(item), np.array([unit]))[unit]
+    return labels_of_units(ratings, ratings.item(item), np.array([unit]))[unit]
 
 
 def decide(ratings: Ratings, id: object, item: str | None, label: object, note: str = "") -> Decision:
-    """Record the team's label for one unit. In a list of decisions, the last one on a unit and item holds."""
-    own, unit = ratings.item(item), int(_unit_codes(ratings, [str(id)])[0])
+    own, unit = ratings.item(item), int(unit_codes(ratings, [str(id)])[0])
     if unit < 0:
         raise InputError(f"There is no unit “{id}” in {ratings.origin}. Check the id.")
-    chosen = own.scale.labels[own.scale.code_of(label)]
+    chosen = None if label is None else own.scale.labels[own.scale.code_of(label)]
     said = {coder: text for coder, text in labels_given(ratings, own.name, unit).items() if coder in ratings.team}
-    return Decision(ratings.units[unit], own.name, chosen, note, said)
+    return Decision(ratings.units[unit], own.name, chosen, note, said, now())
 
 
-def with_merges(decision: Decision, merges: Mapping[str, str]) -> Decision:
-    """The decision in the labels that the data has after merging or renaming."""
-    if not merges:
-        return decision
-    new = {label_key(old): label for old, label in merges.items()}
-    said = {coder: new.get(label_key(label), label) for coder, label in decision.ratings.items()}
-    return msgspec.structs.replace(decision, label=new.get(label_key(decision.label), decision.label), ratings=said)
-
-
-def _unit_codes(ratings: Ratings, ids: list[str]) -> Array:
+def unit_codes(ratings: Ratings, ids: list[str]) -> Array:
+    """The position of each id, or -1."""
     codes = ratings.units.get_indexer(pd.Index(ids, dtype="str"))
     if (codes < 0).any():  # a corrected sheet may write 007 as 7
         row, distinct = pd.factorize(pd.Index(ids)[codes < 0])
         loose = units_across_sheets([as_texts(ratings.units), as_texts(distinct)])[len(ratings.units) :]
         codes[codes < 0] = np.where(loose < len(ratings.units), loose, -1)[row]
     return codes
-
-
-def review_decisions(ratings: Ratings, decisions: Sequence[Decision]) -> pd.DataFrame:
-    """The decisions that hold, each with its ``status``: current, ratings changed, or no longer in the data."""
-    names = {name_key(name): name for name in ratings.items}
-    units = _unit_codes(ratings, [decision.id for decision in decisions])
-    latest = {}
-    for decision, unit in zip(decisions, units, strict=True):
-        latest[decision.id if unit < 0 else unit, name_key(decision.item)] = (
-            decision,
-            int(unit),
-            names.get(name_key(decision.item)),
-        )
-    given = {
-        name: _labels_given(ratings, ratings.items[name], np.array([u for _, u, own in latest.values() if own == name]))
-        for name in {name for _, _, name in latest.values() if name}
-    }
-    rows = []
-    for decision, unit, name in latest.values():
-        now = given[name][unit] if name else {}
-        status = GONE if not now else CHANGED if _differ(decision.ratings, now, ratings.team) else CURRENT
-        rows.append((decision.id, name or decision.item, decision.label, decision.note, status, unit if now else -1))
-    return pd.DataFrame(rows, columns=["id", "item", "label", "note", "status", "unit"])
-
-
-def review_notes(review: pd.DataFrame) -> list[str]:
-    """What a corrected sheet did to the decisions."""
-    consequences = {
-        CHANGED: "The ratings of {} have changed since the decision. It holds; confirm it in the meeting.",
-        GONE: "What was decided on {} is kept but not used, because the unit or its item is not in the data.",
-    }
-    return [
-        consequence.format(listing(ids))
-        for status, consequence in consequences.items()
-        if len(ids := review["id"][review.status == status].unique())
-    ]
-
-
-def _differ(then: Mapping[str, str], now: Mapping[str, str], team: Sequence[str]) -> bool:
-    """Renaming a coder or respelling a label changes nothing."""
-    now = {coder: label for coder, label in now.items() if coder in team or coder in then}
-    labels = list({label_key(label): label for label in [*now.values(), *then.values()]}.values())
-    before, after = ({coder: _first_match(labels, label) for coder, label in own.items()} for own in (then, now))
-    return sorted(before.values()) != sorted(after.values()) or any(
-        before[c] != after[c] for c in before.keys() & after.keys()
-    )
-
-
-def _first_match(labels: list[str], label: str) -> int:
-    return next(index for index, other in enumerate(labels) if find_label([other], label) is not None)
 
 
 def apply_decisions(reference: Reference, review: pd.DataFrame) -> Reference:

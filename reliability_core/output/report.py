@@ -48,7 +48,7 @@ class Report:
         paragraphs = [reliability_text(analysis, cite) if analysis.has_team else lone_coder_text(analysis, cite)]
         if analysis.can_validate and analysis.collapses_humans:
             paragraphs.append(reference_text(analysis.reference(analysis.humans), cite))
-        elif analysis.project.decisions or (analysis.settings.method and len(analysis.voters) > 1):
+        elif analysis.project.has_decisions or (analysis.settings.method and len(analysis.voters) > 1):
             paragraphs.append(reference_text(analysis.reference(), cite))
         if analysis.can_validate:
             paragraphs += validation_texts(analysis.validation(), analysis.settings, cite)

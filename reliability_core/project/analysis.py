@@ -187,7 +187,7 @@ class Analysis:
 
     def reference(self, coders: Names | None = None) -> Reference:
         """The votes, with the team's decisions in their place."""
-        if not self.project.decisions:
+        if not self.project.has_decisions:
             return self.votes(coders)
         return self.cached(_with_decisions, self.votes(coders), self.project)
 
@@ -210,7 +210,7 @@ class Analysis:
     def _collapses(self, humans: Names) -> bool:
         if self.settings.reference is not None or not humans:
             return False
-        return len(humans) > 1 or bool(self.project.decisions) or self.settings.method == "soft"
+        return len(humans) > 1 or self.project.has_decisions or self.settings.method == "soft"
 
     def validation(self, humans: Sequence[str] | None = None) -> Validation:
         """Whoever ``humans`` names counts as one, even under a model's name."""

@@ -4,11 +4,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+import msgspec
 import pandas as pd
 
 from reliability_core.data.labels import name_key
 from reliability_core.data.ratings import Ratings
-from reliability_core.meeting.decisions import Decision, decide, review_decisions, with_merges
+from reliability_core.meeting.decisions import Decision, decide, unit_codes
+from reliability_core.meeting.review import Reviewed, Standing, review_table
 from reliability_core.project.settings import Settings
 from reliability_core.project.study import Study
 
@@ -21,6 +23,7 @@ class ProjectState:
     settings: Settings = field(default_factory=Settings)
     decisions: tuple[Decision, ...] = ()
     earlier: Study | None = None
+    name: str = ""
 
     def with_settings(self, **changes: Any) -> Self:
         """With other choices, such as ``coders``, ``metric``, ``method`` or ``conf_level``."""
@@ -36,34 +39,32 @@ class ProjectState:
         return replace(self, study=study, settings=_fitted(settings, study.ratings))
 
     def decide(self, id: object, item: str | None, label: object, note: str = "") -> Self:
-        """With the team's label for one unit. ``item`` may be None where there is only one."""
+        """With the team's label for one unit, or with None for no decision. An only ``item`` may be None."""
         return replace(self, decisions=(*self.decisions, decide(self.study.ratings, id, item, label, note)))
 
-    def undo(self) -> Self:
-        """Without the last decision."""
-        return replace(self, decisions=self.decisions[:-1])
+    def with_note(self, id: object, item: str | None, note: str) -> Self:
+        """With another note on one unit, decided or not. A decision keeps its label and its time."""
+        before = self.standing_on(id, item)
+        if before is None:
+            return self.decide(id, item, None, note)
+        return replace(self, decisions=(*self.decisions, msgspec.structs.replace(before.decision, note=note)))
 
-    def withdraw(self, id: str, item: str) -> Self:
-        """Without any decision on this unit and item."""
-        kept = (each for each in self.decisions if (each.id, name_key(each.item)) != (id, name_key(item)))
-        return replace(self, decisions=tuple(kept))
+    @cached_property
+    def standing(self) -> Standing:
+        return self.study.reviewer.standing(self.decisions)
 
-    @property
-    def last_decided(self) -> tuple[str, int]:
-        """The item and the unit's position of the decision that ``undo`` takes back."""
-        row = review_decisions(self.study.ratings, self.decisions[-1:]).iloc[0]
-        return row["item"], row.unit
+    def standing_on(self, id: object, item: str | None) -> Reviewed | None:
+        ratings = self.study.ratings
+        return self.standing.get((ratings.item(item).name, int(unit_codes(ratings, [str(id)])[0])))
 
     @cached_property
     def review(self) -> pd.DataFrame:
         """The decisions that hold, in today's labels, and whether their ratings have changed since."""
-        reading = self.study.ratings.reading
-        merged = [with_merges(each, dict(reading.rules(each.item).merge)) for each in self.decisions]
-        return review_decisions(self.study.ratings, merged)
+        return review_table(self.standing.values())
 
-    def label_decided(self, item: str, unit: int) -> str | None:
-        labels = self.review.label[(self.review.unit == unit) & (self.review["item"] == item)]
-        return next(iter(labels), None)
+    @property
+    def has_decisions(self) -> bool:
+        return bool(self.decisions) and len(self.review) > 0
 
 
 def _following_renames(settings: Settings, old: Ratings, new: Ratings) -> Settings:

@@ -8,6 +8,7 @@ from typing import Any
 from reliability_core.data.errors import InputError
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.reading import Reading
+from reliability_core.meeting.review import Reviewer
 from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.options import meaning_options, plain
 from reliability_core.sheets.read import Reader, narrowed, restated
@@ -66,3 +67,7 @@ class Study:
         if isinstance(self._outcome[1], InputError):
             raise self._outcome[1]
         return self._outcome[1]
+
+    @cached_property
+    def reviewer(self) -> Reviewer:
+        return Reviewer(self.ratings)

@@ -79,8 +79,8 @@ def test_decisions_overlay_the_reference_and_leave_the_figures_alone(project):
     assert sheet.source.tolist() == ["decision", "unresolved", "decision", "unresolved"]
     assert (sheet.note[0], sheet.n_agree[2]) == ("why", 0)
     pd.testing.assert_frame_equal(rc.agreement(decided.study.ratings).metrics, project.agreement().metrics)
-    assert decided.undo().undo().reference().to_frame().human_label[0] == "a"
-    assert decided.withdraw("007", "label").reference().n_decided == 1
+    assert project.decide("007", None, "a").reference().to_frame().human_label[0] == "a"
+    assert decided.decide("007", "label", None).reference().n_decided == 1
 
 
 def test_decisions_stay_with_their_ids_in_a_corrected_sheet(project):

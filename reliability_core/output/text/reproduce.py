@@ -47,7 +47,7 @@ def needs_project_file(analysis: Analysis) -> bool:
     """Decisions, hidden names, custom weights and pasted tables are kept nowhere else."""
     is_pasted = any(file.name.startswith(PASTED_PREFIX) for file in analysis.study.files)
     has_own_weights = not isinstance(analysis.settings.weight, str)
-    return bool(analysis.project.decisions) or analysis.settings.hide_names or has_own_weights or is_pasted
+    return analysis.project.has_decisions or analysis.settings.hide_names or has_own_weights or is_pasted
 
 
 def _changed(analysis: Analysis, *names: str) -> Keywords:
