@@ -1,18 +1,24 @@
-"""Projects kept in the user's data folder: an unpacked project file each, so that a decision rewrites no sheet."""
+"""A study's folder: the project as it began, the events since then, and the sheets that they name."""
 
 import hashlib
 import os
+import secrets
 import shutil
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_data_path
 
 from reliability_core.data.errors import InputError
-from reliability_core.project.file import MANIFEST, load_project, manifest_bytes, sheets_of
-from reliability_core.project.saving import save_file
-from reliability_core.project.state import ProjectState
+from reliability_core.project.file import EVENTS, MANIFEST, SHEETS, read_event, read_manifest, refusing_damage
+from reliability_core.project.history import History
+from reliability_core.project.saving import owner_only, write_whole
+from reliability_core.project.stored import json_bytes
+
+Fingerprint = dict[str, tuple[int, int]]  # each file's size, and when it was last changed
 
 
 def folder_for(token: str) -> Path:
@@ -21,44 +27,87 @@ def folder_for(token: str) -> Path:
     return root / hashlib.sha256(token.encode()).hexdigest()[:24]
 
 
-@dataclass(frozen=True)
+class Recovered(NamedTuple):
+    history: History
+    n_unreadable: int  # events from the first damaged one on
+
+
 class Autosave:
-    path: Path
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._as_left: Fingerprint | None = None
+        self._n_written = 0
 
     @property
     def exists(self) -> bool:
-        return (self.path / MANIFEST).is_file()
+        return os.path.isfile(self.path / MANIFEST)
+
+    def fingerprint(self) -> Fingerprint:
+        found = {}
+        for path in (self.path / MANIFEST, self.path / EVENTS, *self.path.glob(f"{SHEETS}/[!.]*")):
+            with suppress(OSError):
+                status = path.stat()
+                found[path.name] = status.st_size, status.st_mtime_ns
+        return found
 
     @property
-    def saved_at(self) -> datetime:
-        return datetime.fromtimestamp((self.path / MANIFEST).stat().st_mtime)
+    def is_as_left(self) -> bool:
+        return self.fingerprint() == self._as_left
 
-    def write(self, project: ProjectState) -> None:
-        """Sheets first and the manifest last, so that a crash leaves the old project or the new."""
-        sheets, folder = sheets_of(project), self.path / "sheets"
-        try:
-            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            folder.mkdir(parents=True, exist_ok=True)
-            present = {path.name for path in folder.iterdir()}
-            for name in sheets.keys() - present:
-                save_file(folder / name, sheets[name])
-            save_file(self.path / MANIFEST, manifest_bytes(project))
-            for name in present - sheets.keys():
-                (folder / name).unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(f"Nothing can be saved in “{self.path}”: {error.strerror}. Save the project.") from None
+    def saved_at(self, history: History | None = None) -> datetime:
+        if history and history.events:
+            return history.events[-1].at
+        return datetime.fromtimestamp((self.path / MANIFEST).stat().st_mtime).astimezone()
 
-    def read(self) -> ProjectState:
-        return load_project(str(self.path), lambda member: (self.path / member).read_bytes())
+    def member(self, name: str) -> bytes:
+        return (self.path / name).read_bytes()
+
+    def read(self) -> Recovered:
+        with refusing_damage(str(self.path)):
+            history = History(read_manifest(str(self.path), self.member(MANIFEST)))
+            lines = self.member(EVENTS).splitlines(keepends=True) if (self.path / EVENTS).exists() else []
+        with suppress(ValueError):
+            for line in lines:
+                history.apply(read_event(line))
+        # A last line without its end was cut off by a crash, before anyone saw the change.
+        return Recovered(history, sum(line.endswith(b"\n") for line in lines[history.revision :]))
+
+    def set_aside_events(self) -> Path:
+        copy = self.path / f"damaged-{secrets.token_hex(3)}-{EVENTS}"
+        write_whole(copy, self.member(EVENTS), private=True)
+        return copy
+
+    def write(self, history: History, sheets: Mapping[str, bytes]) -> None:
+        """Only the new events, if the folder is as it was left. Sheets go first, so a crash leaves a whole study."""
+        is_intact = self.is_as_left
+        if is_intact and history.revision == self._n_written:
+            return
+        as_left, self._as_left = self._as_left or {}, None
+        for folder in (self.path.parent, self.path, self.path / SHEETS):
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+        for checksum, data in sheets.items():
+            path = self.path / SHEETS / checksum
+            is_there = checksum in as_left if is_intact else path.is_file() and path.read_bytes() == data
+            if not is_there:
+                write_whole(path, data, private=True)
+        events = history.events[self._n_written :] if is_intact else history.events
+        lines = b"".join(json_bytes(event) + b"\n" for event in events)
+        if is_intact:
+            self._append(lines)
+        else:
+            write_whole(self.path / MANIFEST, json_bytes(history.start, indent=1), private=True)
+            write_whole(self.path / EVENTS, lines, private=True)
+        self._as_left, self._n_written = self.fingerprint(), history.revision
+
+    def _append(self, lines: bytes) -> None:
+        with open(self.path / EVENTS, "ab", opener=owner_only) as file:
+            file.write(lines)
+            file.flush()
+            os.fsync(file.fileno())
 
     def delete(self) -> None:
         try:
-            shutil.rmtree(self.path)
+            if self.path.exists():
+                shutil.rmtree(self.path)
         except OSError as error:
             raise InputError(f"“{self.path}” cannot be deleted: {error.strerror}. Delete it by hand.") from None
-
-
-def saves_in(folder: Path) -> list[Autosave]:
-    """The latest first."""
-    saves = [Autosave(path.parent) for path in folder.glob(f"*/{MANIFEST}")]
-    return sorted(saves, key=lambda save: save.saved_at, reverse=True)

@@ -21,20 +21,29 @@ def save_file(path: PathLike, content: bytes, inputs: Iterable[PathLike] = ()) -
     require_not_an_input(path, inputs)
     if os.path.exists(path) and not os.path.isfile(path):
         raise InputError(f"“{path}” is a folder or a device. Name a file.")
-    draft = Path(path).with_name(f".{secrets.token_hex(8)}.part")
     try:
-        try:
-            with draft.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(Path(path), content)
     except OSError as error:
         raise InputError(
             f"“{path}” cannot be written: {error.strerror}. Close it if it is open, or choose another place."
         ) from None
+
+
+def write_whole(path: Path, content: bytes, private: bool = False) -> None:
+    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with open(draft, "xb", opener=owner_only if private else None) as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def owner_only(path: str, flags: int) -> int:
+    """An ``opener`` for files that no other user may read."""
+    return os.open(path, flags, 0o600)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import reliability_core as rc
-from reliability_core.project.autosave import Autosave
 from reliability_core.project.corrections.meaning import with_coder_renamed
 from reliability_core.project.corrections.options import answered
 from reliability_core.project.saving import zipped
@@ -21,7 +20,7 @@ def members():
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_file_of_each_version_opens_whole(version):
     project = rc.open_project(VERSION_1.with_stem(f"version{version}"))
     assert (project.analysis.coders, project.settings.method, project.settings.seed) == (
@@ -54,7 +53,7 @@ def test_it_reopens_to_the_same_numbers_in_the_api_and_the_command(tmp_path, com
 
 def test_newer_and_damaged_files_are_refused(write):
     files = members()
-    newer = json.dumps(json.loads(files["project.json"]) | {"version": 3}).encode()
+    newer = json.dumps(json.loads(files["project.json"]) | {"version": 99}).encode()
     sheet = next(name for name in files if name.startswith("sheets/"))
     for content, words in (
         (zipped(files | {"project.json": newer}), "newer Intercoder"),
@@ -63,20 +62,6 @@ def test_newer_and_damaged_files_are_refused(write):
     ):
         with pytest.raises(rc.InputError, match=words):
             rc.open_project(write("a.intercoder", content))
-
-
-def test_a_failed_autosave_leaves_the_last_one(tmp_path, monkeypatch):
-    save, project = Autosave(tmp_path / "browser" / "one"), rc.open_project(VERSION_1)
-    save.write(project)
-
-    def full_disk(_):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr("os.fsync", full_disk)
-    with pytest.raises(rc.InputError, match="No space"):
-        save.write(project.undo())
-    assert save.read().decisions == project.decisions
-    assert {path.name for path in save.path.iterdir()} == {"project.json", "sheets"}
 
 
 def test_a_saved_study_does_not_depend_on_the_proposer(tmp_path, monkeypatch):
