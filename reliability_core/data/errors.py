@@ -59,6 +59,10 @@ class LevelQuestion(Question):
     """What some numbers stand for. Its choices' options add to a reading that is otherwise settled."""
 
 
+class UnknownItems(Question):
+    """A level or an order is set for items, named in ``columns``, that the sheets lack."""
+
+
 class HumansQuestion(Question):
     """Who the humans are, beside a model. Its choices' options name them in ``humans``."""
 

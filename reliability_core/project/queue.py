@@ -42,9 +42,6 @@ class Queue:
     def position_of(self, row: tuple[str, int] | None) -> int | None:
         return int(self.rows.get_loc(row)) if row is not None and row in self.rows else None
 
-    def decision_at(self, position: int) -> pd.Series | None:
-        return self.decided.loc[self.rows[position]] if self.rows[position] in self.decided.index else None
-
 
 def ranked_units(analysis: Analysis) -> pd.DataFrame:
     return analysis.cached(split_units, analysis.agreement())

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.errors import Choice, InputError, Question, UnknownItems
 from reliability_core.data.labels import item_phrase, name_key
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.reading import Reading, TableReading
@@ -56,12 +56,15 @@ def narrowed(source: Ratings, given: Mapping[str, Any]) -> Ratings:
 
 def _require_known_items(ratings: Ratings, options: ReadOptions) -> None:
     known = set(map(name_key, ratings.items))
-    for name in [*options.levels, *(options.labels if isinstance(options.labels, dict) else ())]:
-        if name_key(name) not in known and options.items is None:
-            items = listing(list(map(item_phrase, ratings.items)), 20)
-            text = f"A level or an order is set for “{name}”, but there is only {items}."
-            forget = Choice("Forget all levels and orders", {"levels": None, "labels": None})
-            raise Question(f"{text} Is that a slip?", [forget])
+    orders = options.labels if isinstance(options.labels, dict) else {}
+    stated = {"levels": list(options.levels), "labels": list(orders)}
+    unknown = {option: [name for name in own if name_key(name) not in known] for option, own in stated.items()}
+    names = list(dict.fromkeys([*unknown["levels"], *unknown["labels"]]))
+    if names and options.items is None:
+        items = listing(list(map(item_phrase, ratings.items)), 20)
+        text = f"A level or an order is set for {quoted(names)}, but there is only {items}. Is that a slip?"
+        forgotten = {option: dict.fromkeys(own) for option, own in unknown.items() if own}
+        raise UnknownItems(text, [Choice(f"Forget it for {quoted(names)}", forgotten)], columns=names)
 
 
 class Reader:
@@ -129,7 +132,7 @@ class Reader:
             shown = shown or (self.tables, self.draft)
             choices.append(Choice(f"{choice.caption} ({size})" if size else choice.caption, options))
         self.tables, self.draft = shown or (self.tables, self.draft)
-        return Question(question.text, choices, question.table, question.columns)
+        return type(question)(question.text, choices, question.table, question.columns)
 
     def _size(self, options: Mapping[str, Any]) -> str:
         """Of what would be read if any further questions got their likeliest answers."""

@@ -64,16 +64,6 @@ def _with_sheet(study: Study, sheet: Source, name: str, options: Mapping[str, An
     return Study(tuple(each.part if are_files else each for each in opened), {**study.options, "tables": tables})
 
 
-def continued(previous: Study, files: Sequence[SourceFile]) -> Study | None:
-    """The files read as ``previous`` was, if they are the same study again."""
-    study = with_files(Study((), previous.options), files)
-    if study.refusal:
-        return study if {file.name for file in files} & {file.name for file in previous.files} else None
-    old, new = previous.ratings, study.ratings
-    shared = set(old.items) & set(new.items) and set(old.coders) & set(new.coders) and new.units.isin(old.units).any()
-    return study if shared else None
-
-
 def with_files(study: Study, files: Sequence[SourceFile]) -> Study:
     """A file takes the place of one of the same name, unless both come at once."""
     named, arrived = {file.name: file for file in study.files}, set()
