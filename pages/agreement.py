@@ -54,7 +54,7 @@ def details(result: Agreement, metric: str) -> None:
 
 def among_coders() -> None:
     with st.container(horizontal=True):
-        lead = st.container()
+        lead = st.container(key="verdict")
         coefficients.choose_coefficient()
     result, metric = analysis.agreement(), analysis.metric
     with lead:

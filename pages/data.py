@@ -9,13 +9,15 @@ from pages.parts.data import loading
 from pages.parts.data.by_hand import by_hand
 from pages.parts.data.corrections import coders_section, labels_section
 from pages.parts.data.sheet import sheet
-from pages.ui import frame, show
-from pages.ui.controls import button, sections
+from pages.ui import show
+from pages.ui.controls import button, go_to, sections
 from pages.ui.question import ask
 from pages.ui.server import workspace
+from pages.ui.studies import list_studies
+from pages.ui.undoing import undo_buttons
 from reliability_core.data.errors import InputError, Question
 from reliability_core.data.wording import counted
-from reliability_core.meeting.decisions import review_notes
+from reliability_core.meeting.review import review_notes
 from reliability_core.output.views.reading import ledger_table, log_table, summary
 
 MOST_CHECKS = 3
@@ -24,9 +26,9 @@ analysis, study = work.analysis, work.project.study
 hides_names = analysis.settings.hide_names
 
 
-def undo_button() -> None:
-    if work.current.corrections:
-        button("Undo", work.undo_correction, icon=":material/undo:", help="Take back the last change to the sheets.")
+def undo_row() -> None:
+    with st.container(horizontal=True):
+        undo_buttons()
 
 
 def what_is_read() -> None:
@@ -35,7 +37,7 @@ def what_is_read() -> None:
         analysis.require_comparable()
     except InputError as error:
         show.refusal(error)
-        undo_button()
+        undo_row()
         return
     question = analysis.level_question()
     if question:
@@ -43,8 +45,8 @@ def what_is_read() -> None:
     with st.container(horizontal=True):
         if not question:
             label, page = ("See the agreement", "agreement") if analysis.has_team else ("Score the model", "model")
-            button(label, frame.go_to, page, type="primary", icon=":material/arrow_forward:")
-        undo_button()
+            button(label, go_to, page, type="primary", icon=":material/arrow_forward:")
+        undo_buttons()
 
 
 def points_to_check() -> None:
@@ -69,10 +71,10 @@ def loaded() -> None:
         )
     elif isinstance(study.refusal, Question):
         ask(study.refusal, study, work.read)
-        undo_button()
+        undo_row()
     elif study.refusal:
         show.refusal(study.refusal)
-        undo_button()
+        undo_row()
     else:
         what_is_read()
     parts: dict[str, Callable[[], None]] = {}
@@ -84,17 +86,19 @@ def loaded() -> None:
         points_to_check()
         parts |= {"Coders": coders_section, "Labels": labels_section, "Log": log_section}
     loading.add_files()
-    sections("data", parts | {"Other data": loading.other_data})
+    sections("data", parts | {"Studies": loading.other_data})
 
 
-if study.files:
+if loading.waiting_files():
+    loading.ask_about_arrival()
+elif study.files:
     loaded()
 else:
     show.answer(
         "Do your coders agree? Drop their sheets here.",
         "One sheet with a column per coder, a file per coder, or whatever you have. There is no need to tidy them.",
     )
-    undo_button()
-    loading.saved_work()
+    undo_row()
     loading.add_files()
+    list_studies()
     loading.samples()

@@ -5,17 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import frame, show
-from pages.ui.controls import button
+from pages.ui import show
+from pages.ui.controls import button, go_to
 from pages.ui.server import workspace
-from pages.ui.workspace import OpenStudy
 from reliability_core.data.wording import sentence_case
 from reliability_core.measures.engine.intervals import INTERVALS
 from reliability_core.project.state import ProjectState
 from reliability_core.teaching import chance, practice
 from reliability_core.teaching.lesson import Lesson
 
-SHARED: Any = {"bind": "query-params"}
+SHARED: Any = {"bind": "query-params", "persist_state": "session"}
 LEVELS = {"nominal": "Categories", "ordinal": "Ordered categories", "interval": "Measurements"}
 
 
@@ -99,8 +98,8 @@ LESSONS: dict[str, tuple[str, Callable[[], Lesson]]] = {
 
 
 def analyse(lesson: Lesson) -> None:
-    workspace().open(OpenStudy(ProjectState(lesson.study()), "A lesson's data (simulated)"))
-    frame.go_to("agreement")
+    workspace().start(ProjectState(lesson.study(), name="A lesson's data (simulated)"), example=True)
+    go_to("agreement")
 
 
 name = st.segmented_control(

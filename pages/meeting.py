@@ -27,7 +27,8 @@ def agenda() -> None:
     show.answer(*views.agenda_sentences(items, confusions, len(split)))
     if not len(split):
         return
-    button("Start deciding", take_to_meeting, None, type="primary", icon=":material/arrow_forward:")
+    first = views.first_on_agenda(items)["item"] if len(items) > 1 else None
+    button("Start deciding", take_to_meeting, None, first, type="primary", icon=":material/arrow_forward:")
     for table in (views.weakest_table(result, items), views.confusions_table(confusions)):
         if len(table.frame) and (table.name != "weakest" or len(items) > 1):
             show.heading(table.title)

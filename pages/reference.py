@@ -10,7 +10,7 @@ from pages.ui.confusion import heatmap, units
 from pages.ui.controls import pick, sections
 from pages.ui.server import workspace
 from pages.ui.text import literal
-from reliability_core.meeting.decisions import review_notes
+from reliability_core.meeting.review import review_notes
 from reliability_core.meeting.units import describe_units
 from reliability_core.output.views import reference as views
 from reliability_core.output.views.meeting import units_table

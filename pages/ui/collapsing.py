@@ -13,7 +13,7 @@ from reliability_core.reference.votes import METHODS
 def _choose(method: str | None) -> None:
     analysis = workspace().analysis.with_settings(method=method)
     analysis.votes(analysis.humans)  # an impossible choice is refused here, and not kept
-    workspace().update(analysis.project)
+    workspace().choose(method=method)
 
 
 def choose_method() -> None:

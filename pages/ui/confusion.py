@@ -7,8 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.ui import show
-from pages.ui.controls import button, remembered
-from pages.ui.frame import go_to
+from pages.ui.controls import button, go_to, remembered
 from pages.ui.server import workspace
 from reliability_core.data.arrays import Array
 from reliability_core.data.ratings import Ratings
@@ -61,9 +60,9 @@ def units(ratings: Ratings, item: str, found: Array, where: str, cell: Cell | No
     show.table(units_table(unit_table(ratings, item, found[: show.MOST_ROWS])), len(found))
 
 
-def take_to_meeting(cell: Cell | None) -> None:
+def take_to_meeting(cell: Cell | None, item: str | None = None) -> None:
     workspace().view.update(
-        {"meeting": "Decide", "queue cell": cell, "queue item": None, "queue coder": None, "at": None}
+        {"meeting": "Decide", "queue cell": cell, "queue item": item, "queue coder": None, "at": None}
     )
     go_to("meeting")
 

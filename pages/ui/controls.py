@@ -17,11 +17,17 @@ Widget = Callable[..., Any]
 
 def attempt(action: Callable[..., object], *arguments: Any) -> None:
     """A refusal is shown at the top of the next redraw."""
+    work = workspace()
     try:
         with st.spinner("Working…"):
             action(*arguments)
     except InputError as error:
-        workspace().refusal = error.text if isinstance(error, Question) else str(error)
+        work.refusal = error.text if isinstance(error, Question) else str(error)
+
+
+def go_to(name: str) -> None:
+    """From a callback, which cannot switch pages itself."""
+    st.session_state.next_page = name
 
 
 def button(

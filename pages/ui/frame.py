@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,10 @@ import streamlit as st
 from pages.ui import show
 from pages.ui.controls import button
 from pages.ui.question import ask
-from pages.ui.server import workspace
+from pages.ui.server import keep_study_on_refresh, workspace
 from pages.ui.sidebar import sidebar
+from pages.ui.studies import list_studies, warn_if_unsaved
+from pages.ui.text import literal
 from reliability_core.data.errors import InputError, Question
 from reliability_core.project.settings import Settings
 
@@ -41,19 +43,16 @@ def link(name: str, label: str) -> None:
     st.page_link(page(name), label=label, icon=":material/arrow_forward:")
 
 
-def go_to(name: str) -> None:
-    """From a callback, which cannot switch pages itself."""
-    st.session_state.next_page = name
-
-
 def redrawn_alone(part: Callable[..., None]) -> Callable[..., None]:
     """A part whose controls redraw nothing else, unless the project or the page has changed."""
-    project = workspace().project
+    shown = workspace().current, workspace().seen.revision
 
     @st.fragment
     @wraps(part)
     def redraw(*arguments: Any) -> None:
-        if workspace().project is not project or "next_page" in st.session_state:
+        opened, revision = shown
+        is_gone = opened.id not in workspace().shelf.open_studies
+        if is_gone or opened.history.revision != revision or "next_page" in st.session_state:
             st.rerun()
         with st.spinner("Working…"):
             part(*arguments)
@@ -65,16 +64,20 @@ def run(current: Any) -> None:
     if name := st.session_state.pop("next_page", None):
         st.switch_page(page(name))
     work = workspace()
+    work.begin_redraw()
     st.html(STYLE)
     is_example = work.current.example and current.title in ANALYSES
-    st.title(f"{current.title}: {work.current.example}" if is_example else current.title, anchor=False)
+    st.title(f"{current.title}: {literal(work.project.name)}" if is_example else current.title, anchor=False)
     notices = st.empty()
     with st.spinner("Working…"):
         with st.sidebar:
             sidebar(work, is_analysis=current.title in ANALYSES)
-        if work.refusal:
-            with notices:
-                show.refusal(work.refusal)
+            keep_study_on_refresh(work.current.id)
+        if work.refusal or work.current.save_failure or work.current.damage:
+            with notices.container():
+                warn_if_unsaved()
+                if work.refusal:
+                    show.refusal(work.refusal)
         try:
             if current.title not in ANALYSES or _is_ready():
                 current.run()
@@ -82,7 +85,9 @@ def run(current: Any) -> None:
             show.refusal(error)
             if current.title in ANALYSES:
                 _ways_back()
-    work.refusal = ""
+    if work.notice:
+        st.toast(literal(work.notice))
+    work.refusal = work.notice = ""
 
 
 def _ways_back() -> None:
@@ -90,15 +95,18 @@ def _ways_back() -> None:
     link("data", "Check the sheets on the Data page")
     usual = Settings(hide_names=work.project.settings.hide_names, models=work.project.settings.models)
     if work.project.settings != usual and not work.project.study.refusal:
-        button("Or go back to the usual choices", work.update, replace(work.project, settings=usual))
+        button("Or go back to the usual choices", work.change, partial(replace, settings=usual))
 
 
 def _is_ready() -> bool:
     project = workspace().project
     if not project.study.files:
-        show.answer("There is nothing to analyse yet.", "Add your coding sheets, or try a sample.")
+        has_studies = any(entry.id != workspace().current.id for entry in workspace().shelf.entries())
+        lead = "Which study do you want to go on with?" if has_studies else "There is nothing to analyse yet."
+        show.answer(lead, "Add your coding sheets, or try a sample.")
         link("data", "Go to the Data page")
-    elif isinstance(project.study.refusal, Question):
+        list_studies()
+    elif isinstance(project.study.refusal, Question) or (project.study.refusal and project.settings.hide_names):
         show.answer("There is a question about your sheets.", "No figure is given until it is answered.")
         link("data", "Answer it on the Data page")
     elif project.study.refusal:

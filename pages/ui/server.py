@@ -13,13 +13,15 @@ from starlette.formparsers import MultiPartParser
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pages.ui.workspace import Workspace
+from pages.ui.workspace import Browser, Workspace
 from reliability_core.data.errors import MAX_FILE_BYTES
 from reliability_core.project.autosave import folder_for
+from reliability_core.project.shelf import Shelf
 
 COOKIE, COOKIE_SECONDS = "intercoder_browser", 365 * 24 * 3600
 LOOPBACK = {"127.0.0.1", "localhost", "::1"}
-_workspaces: dict[str, Workspace] = {}
+TAB_COOKIE = "intercoder_study"
+_browsers: dict[str, Browser] = {}
 
 
 def is_hosted() -> bool:
@@ -33,22 +35,34 @@ def idle_minutes() -> float:
 
 
 def workspace() -> Workspace:
-    """This browser's. One that refuses cookies keeps its workspace until it is refreshed."""
-    state = st.session_state
+    """This tab's. A browser that refuses cookies keeps its studies until it is refreshed."""
+    state, cookies = st.session_state, st.context.cookies
     if "browser" not in state:
-        cookie = st.context.cookies.get(COOKIE)
+        cookie = cookies.get(COOKIE)
         state.browser = cookie if isinstance(cookie, str) and len(cookie) >= 32 else secrets.token_urlsafe()
-    if state.browser not in _workspaces:
-        _workspaces.setdefault(state.browser, Workspace(None if is_hosted() else folder_for(state.browser)))
-    found = _workspaces[state.browser]
-    found.last_used = time.monotonic()
-    return found
+    token = state.browser
+    if token not in _browsers:
+        _browsers.setdefault(token, Browser(Shelf(None if is_hosted() else folder_for(token))))
+    browser = _browsers[token]
+    browser.last_used = time.monotonic()
+    if "workspace" not in state or state.workspace.browser is not browser:
+        before_refresh = str(cookies.get(TAB_COOKIE))
+        is_open = before_refresh in browser.shelf.open_studies
+        state.workspace = Workspace(browser, before_refresh if is_open else browser.latest)
+    return state.workspace
+
+
+def keep_study_on_refresh(id: str) -> None:
+    """A refresh starts a new session, so the leaving page says in a short-lived cookie which study it showed."""
+    cookie = f"{TAB_COOKIE}={id}; path=/; max-age=20; samesite=strict"
+    st.html(f'<script>window.onpagehide = () => document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
 
 
 def free_idle_workspaces() -> None:
-    for token, each in list(_workspaces.items()):
-        if each.folder is None and time.monotonic() - each.last_used > 60 * idle_minutes():
-            del _workspaces[token]
+    for token, browser in list(_browsers.items()):
+        if browser.shelf.folder is None and time.monotonic() - browser.last_used > 60 * idle_minutes():
+            del _browsers[token]
+            browser.shelf.open_studies.clear()  # a tab that is still open holds on to the shelf
 
 
 @asynccontextmanager

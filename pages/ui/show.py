@@ -36,6 +36,11 @@ def note(text: str) -> None:
     sentence(text, "note")
 
 
+def beside_label(votes: str, definition: str) -> None:
+    parts = f'<strong>{escape(votes)}</strong> <span title="{escape(definition)}">{escape(definition)}</span>'
+    st.html(f'<p class="beside-label">{parts}</p>')
+
+
 def heading(text: str) -> None:
     st.header(literal(text), anchor=False)
 

@@ -6,22 +6,22 @@ from typing import Any
 import streamlit as st
 
 from pages.ui import show
-from pages.ui.controls import button, control, setting
-from pages.ui.server import idle_minutes, workspace
+from pages.ui.controls import button, control, go_to, setting
+from pages.ui.server import workspace
+from pages.ui.studies import save_project_button, where_it_is_kept
 from pages.ui.workspace import Workspace
 from reliability_core.data.errors import MAX_DRAWS
 from reliability_core.data.wording import percent, sentence_case
 from reliability_core.measures.engine.intervals import INTERVALS
-from reliability_core.output.text.reproduce import PROJECT_NAME
-from reliability_core.project.file import project_bytes
+from reliability_core.output.views.studies import study_title
+from reliability_core.project.shelf import entry_of
 
 MOST_CHIPS = 30
 
 
 def sidebar(work: Workspace, is_analysis: bool) -> None:
     analysis = work.analysis
-    if work.set_aside and work.current.example:
-        button("Back to your own work", work.open, work.set_aside[-1], icon=":material/undo:")
+    _study_in_hand(work)
     if not analysis.study.files:
         return
     if is_analysis and not analysis.study.refusal:
@@ -40,10 +40,32 @@ def sidebar(work: Workspace, is_analysis: bool) -> None:
             with details:
                 _intervals()
     setting(st.toggle, "Hide coders' names", "hide_names")
-    what = "One file with the sheets as uploaded (names included), your choices and the decisions."
-    show.download("Save project", lambda: project_bytes(work.project), PROJECT_NAME, help=what)
-    if work.folder is None:
-        show.note(f"This server stores nothing, and forgets your work after {idle_minutes():g} idle minutes.")
+    save_project_button("save project")
+
+
+def _study_in_hand(work: Workspace) -> None:
+    current = work.current
+    if work.own_work:
+        button("Back to your own work", work.open, work.own_work, icon=":material/undo:")
+    with st.container(gap="xsmall"):
+        if current.holds_work or current.example:
+            show.sentence(study_title(entry_of(current)), "study-name")
+            with st.container(horizontal=True, gap="xsmall"):
+                button("New study", _new_study, help="This one stays among your studies.")
+                button("Studies", _to_studies, help="Open, rename or delete a study.")
+        elif n_studies := len(work.shelf.entries()):
+            button(f"Your studies ({n_studies})", _to_studies)
+        show.note(where_it_is_kept())
+
+
+def _new_study() -> None:
+    workspace().start()
+    go_to("data")
+
+
+def _to_studies() -> None:
+    workspace().view["data"] = "Studies"
+    go_to("data")
 
 
 def _several(

@@ -1,54 +1,62 @@
-"""Everything that one browser has loaded, chosen and decided."""
+"""What one tab shows: one of the browser's studies, as it was at some revision."""
 
 import secrets
 import time
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 from reliability_core.project.analysis import Analysis
-from reliability_core.project.autosave import Autosave
-from reliability_core.project.corrections.files import continued, with_files
-from reliability_core.project.settings import Settings
+from reliability_core.project.corrections.stale_levels import without_stale_levels
+from reliability_core.project.open_study import Conflict, OpenStudy, Seen
+from reliability_core.project.shelf import Shelf
 from reliability_core.project.state import ProjectState
 from reliability_core.project.study import Study
-from reliability_core.sheets.files import SourceFile
+
+View = dict[str, Any]
 
 
 @dataclass(eq=False)
-class OpenStudy:
-    """A project with the state of its pages."""
+class Browser:
+    """What its tabs share. A new tab starts from the study and the views that were shown last."""
 
-    project: ProjectState = field(default_factory=ProjectState)
-    example: str = ""  # the title of a sample or a lesson; empty for the user's own data
-    save: Autosave | None = None
-    view: dict[str, Any] = field(default_factory=dict)
-    previous_study: Study | None = None
-    corrections: list[tuple[Study, Settings]] = field(default_factory=list)  # the state before each, for undoing
-
-    _analysis: Analysis | None = None
-
-    @property
-    def analysis(self) -> Analysis:
-        if self._analysis is None:
-            self._analysis = Analysis(self.project)
-        elif self._analysis.project is not self.project:
-            self._analysis = self._analysis.of(self.project)
-        return self._analysis
-
-    @property
-    def holds_work(self) -> bool:
-        return bool(self.project.decisions or (self.project.study.files and not self.example))
-
-
-@dataclass(eq=False)
-class Workspace:
-    folder: Path | None  # None on a hosted server, which writes nothing
-    current: OpenStudy = field(default_factory=OpenStudy)
-    set_aside: list[OpenStudy] = field(default_factory=list)
-    planning: dict[str, Any] = field(default_factory=dict)
-    refusal: str = ""
+    shelf: Shelf
+    latest: str = ""
+    latest_own: str = ""
+    views: dict[str, View] = field(default_factory=dict)
+    planning: View = field(default_factory=dict)
     last_used: float = field(default_factory=time.monotonic)
+
+
+class Workspace:
+    def __init__(self, browser: Browser, study: str) -> None:
+        self.browser = browser
+        self.shelf = browser.shelf
+        self.planning = browser.planning
+        self.refusal = ""
+        self.notice = ""
+        self.seen = Seen(secrets.token_hex(6), 0)
+        self._study = study
+        self._own = browser.latest_own
+        self._views: dict[str, View] = {}
+        self.begin_redraw()
+
+    def begin_redraw(self) -> None:
+        """Changes are checked against the study and the revision that this redraw shows."""
+        if self._study not in self.shelf.open_studies:
+            self.start()
+        current = self.current
+        current.keep()
+        self.seen = self.seen._replace(revision=current.history.revision)
+        self.browser.latest, self.browser.views[current.id] = current.id, self.view
+        if current.holds_work and not current.example:
+            self._own = self.browser.latest_own = current.id
+
+    @property
+    def current(self) -> OpenStudy:
+        if opened := self.shelf.open_studies.get(self._study):
+            return opened
+        raise Conflict("This study was deleted or closed in the meantime, so nothing was done.")
 
     @property
     def project(self) -> ProjectState:
@@ -59,55 +67,29 @@ class Workspace:
         return self.current.analysis
 
     @property
-    def view(self) -> dict[str, Any]:
-        return self.current.view
+    def view(self) -> View:
+        if self._study not in self._views:
+            self._views[self._study] = dict(self.browser.views.get(self._study, {}))
+        return self._views[self._study]
 
-    def update(self, project: ProjectState) -> None:
-        opened = self.current
-        opened.project = project
-        if opened.save is None and project.decisions and self.folder:
-            opened.save = Autosave(self.folder / secrets.token_hex(6))
-        if opened.save and project.study.files:
-            opened.save.write(project)
+    @property
+    def own_work(self) -> str | None:
+        """The user's study to go back to from a sample or a lesson."""
+        return self._own if self.current.example and self._own in self.shelf.open_studies else None
+
+    def open(self, id: str) -> None:
+        self._study = self.shelf.open(id).id
+
+    def start(self, project: ProjectState | None = None, example: bool = False) -> None:
+        """A study of its own. The one in hand stays on the shelf."""
+        self._study = self.shelf.add(project or ProjectState(), example).id
+
+    def change(self, changed: Callable[[ProjectState], ProjectState]) -> None:
+        self.current.change(self.seen, changed)
 
     def choose(self, **settings: Any) -> None:
-        self.update(self.project.with_settings(**settings))
+        self.change(lambda project: project.with_settings(**settings))
 
     def read(self, study: Study, **settings: Any) -> None:
-        if self.project.study.files and not self.project.study.refusal:
-            self.current.previous_study = self.project.study
-        if self.project.study.files:
-            # A copy, which holds no results.
-            self.current.corrections.append((replace(self.project.study), self.project.settings))
-        self.update(self.project.with_study(study).with_settings(**settings))
-
-    def undo_correction(self) -> None:
-        if self.current.corrections:
-            study, earlier = self.current.corrections.pop()
-            chosen = {
-                name: getattr(earlier, name) for name in ("coders", "items", "models", "reference", "group", "target")
-            }
-            self.update(self.project.with_study(study).with_settings(**chosen))
-
-    def add(self, files: list[SourceFile]) -> None:
-        """Once all files were removed, the same study goes on with its choices, and another starts afresh."""
-        opened = self.current
-        removed = None if opened.project.study.files else opened.previous_study
-        if removed and not opened.example and (again := continued(removed, files)):
-            self.read(again)
-            return
-        if removed and opened.project.decisions:
-            opened.project = opened.project.with_study(removed)
-        if removed or opened.example:
-            self.open(OpenStudy())
-        self.read(with_files(self.project.study, files))
-
-    def open(self, opened: OpenStudy) -> None:
-        """The work in hand is set aside, never replaced."""
-        kept = [*self.set_aside, self.current] if self.current.holds_work else self.set_aside
-        self.set_aside, self.current = [each for each in kept if each is not opened], opened
-
-    def delete(self, save: Autosave) -> None:
-        save.delete()
-        for opened in (self.current, *self.set_aside):
-            opened.save = None if opened.save == save else opened.save
+        study = without_stale_levels(study, self.project.study)
+        self.change(lambda project: project.with_study(study).with_settings(**settings))

@@ -11,13 +11,16 @@ from tests.studies import ROOT
 class Dashboard:
     """The app under AppTest. Each action redraws, and fails the test if a page raised."""
 
-    def __init__(self):
+    def __init__(self, beside=None):
+        """``beside`` is another tab of the same browser."""
         self.app = AppTest.from_string("from app import main\nmain()", default_timeout=120)
+        if beside:
+            self.app.session_state.browser = beside.app.session_state.browser
         self.run()
 
     @property
     def work(self):
-        return server._workspaces[self.app.session_state.browser]
+        return self.app.session_state.workspace
 
     def run(self):
         self.app.run()
@@ -51,6 +54,12 @@ class Dashboard:
         )
         return self.run()
 
+    def add(self, **files):
+        return self.upload(**files).click("Add ")
+
+    def replace(self, **files):
+        return self.upload(**files).click("Replace ")
+
     @property
     def text(self):
         parts = [each.proto.body for each in self.app.main.get("html")]
@@ -64,4 +73,4 @@ class Dashboard:
 @pytest.fixture
 def dashboard():
     yield Dashboard()
-    server._workspaces.clear()
+    server._browsers.clear()

@@ -59,14 +59,14 @@ def test_a_row_filter_and_the_last_row(dashboard):
 def test_a_role_holds_for_sheets_that_are_alike_and_for_one_added_later(dashboard):
     sheets = sheets_by_coder(long())
     bea = sheets.pop("bea")
-    dashboard.upload(**sheets).set("selectbox", "Role of frame", "context").upload(bea=bea)
+    dashboard.upload(**sheets).set("selectbox", "Role of frame", "context").add(bea=bea)
     assert (list(read(dashboard).items), len(read(dashboard).coders)) == (["tone"], 3)
 
 
 def test_an_answer_about_one_sheet_is_not_forced_on_another(dashboard):
     sheet = wide(coders=("north", "south"), kappa=0.1)
     model = pd.DataFrame({"id": sheet["id"], "label": sheet.north})
-    dashboard.upload(codes=sheet).click("The columns").upload(gpt=model)
+    dashboard.upload(codes=sheet).click("The columns").add(gpt=model)
     assert (read(dashboard).coders, read(dashboard).models) == (("north", "south", "gpt"), ("gpt",))
 
 
@@ -121,8 +121,8 @@ def test_a_filter_reaches_a_sheet_that_is_added_and_a_last_row_does_not_cut_a_re
     sheets = sheets_by_coder(long(), year=np.repeat([2020, 2021], [10, 50]))
     by_hand(dashboard.upload(ana=sheets["ana"][:40], bea=sheets["bea"])).set("selectbox", "Keep rows by", "year")
     dashboard.set("multiselect", "Its values", ["2021"]).set("number_input", "Last row", 31)
-    dashboard.upload(luis=sheets["luis"]).upload(ana=sheets["ana"])
+    dashboard.add(luis=sheets["luis"]).replace(ana=sheets["ana"])
     assert (len(read(dashboard).units), len(read(dashboard))) == (50, 300)
-    dashboard.upload(ana=sheets["ana"].drop(columns="year"))
+    dashboard.replace(ana=sheets["ana"].drop(columns="year"))
     assert "no column “year”" in dashboard.refusal
     assert not dashboard.set("selectbox", "Keep rows by", "").refusal

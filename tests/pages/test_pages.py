@@ -8,9 +8,10 @@ import reliability_core as rc
 from pages.ui import server
 from pages.ui.frame import PAGES
 from pages.ui.text import literal
-from pages.ui.workspace import Workspace
+from pages.ui.workspace import Browser
 from reliability_core.data.wording import decimal
 from reliability_core.project.samples import SAMPLES
+from reliability_core.project.shelf import Shelf
 from tests.pages.conftest import Dashboard
 from tests.studies import AWKWARD, long, measurements, wide
 
@@ -72,8 +73,8 @@ def test_bad_input_leaves_what_was_loaded(dashboard):
     assert "only one coder" in dashboard.refusal
     dashboard.upload(**{"luis": sheet[["id", "luis"]], "broken.xlsx": b"PK\x03\x04"})
     assert "broken.xlsx" in dashboard.refusal
-    assert "Read 120 ratings" in dashboard.text
-    dashboard.upload(bea=pd.concat([sheet, sheet[:1].assign(bea="other")])[["id", "bea"]])
+    assert "Read 120 ratings" in dashboard.click("Add ").text
+    dashboard.add(bea=pd.concat([sheet, sheet[:1].assign(bea="other")])[["id", "bea"]])
     assert "“u000” is repeated" in dashboard.text
     assert "question about your sheets" in dashboard.go("agreement").text
     dashboard.go("data")
@@ -117,28 +118,8 @@ def test_hidden_names_are_on_no_page(dashboard):
 def test_samples_and_lessons_never_replace_the_users_own_data(dashboard):
     dashboard.upload(codes=wide()).go("learn").click("Analyse it")
     assert dashboard.work.project.study.files[0].name == "simulated.csv"
-    dashboard.go("data", "Other data").click(SAMPLES["rubric"].title).click("Back to your own work")
+    dashboard.go("data", "Studies").click(SAMPLES["rubric"].title).click("Back to your own work")
     assert "Read 180 ratings" in dashboard.text
-
-
-def test_deciding_skipping_and_undoing(dashboard):
-    dashboard.upload(codes=wide()).go("meeting").click("Start deciding")
-    dashboard.widget("text_input", "Note").set_value("clear case")
-    dashboard.click("low").click("Skip").click("mid").click("high").click("Undo")
-    first, third = dashboard.work.project.decisions
-    assert (first.label, first.note, third.label, third.note) == ("low", "clear case", "mid", "")
-    assert "(4 of" in dashboard.text
-    assert "Decided: mid" in dashboard.click("Back").text
-    assert dashboard.work.current.save.read().decisions == (first, third)
-
-
-def test_a_note_waits_with_its_unit_and_a_decision_made_elsewhere_stands(dashboard):
-    dashboard.upload(codes=wide()).go("meeting").click("Start deciding").set("text_input", "Note", "hm")
-    assert dashboard.click("Next").click("Back").widget("text_input", "Note").value == "hm"
-    work = dashboard.work
-    work.update(work.project.decide(work.analysis.ratings.units[work.view["at"][1]], None, "mid"))
-    assert "had just been decided as “mid”" in dashboard.click("low").refusal
-    assert work.project.review.label.tolist() == ["mid"]
 
 
 def test_an_impossible_collapse_method_is_not_kept(dashboard):
@@ -149,31 +130,16 @@ def test_an_impossible_collapse_method_is_not_kept(dashboard):
     assert not dashboard.go("report").refusal
 
 
-def test_after_removing_all_files_the_same_study_goes_on_and_another_starts_afresh(dashboard):
-    scores = wide(labels=("1", "2", "3"))
-    dashboard.upload(codes=scores).go("data", "Labels").set("selectbox", "Level", "ordinal")
-    dashboard.work.update(dashboard.work.project.decide("u001", None, "2").with_settings(weight="linear"))
-    analysis = dashboard.go("data", "Sheets").click("Remove this file").upload(corrected=scores[1:]).work.analysis
-    assert (analysis.ratings.item().scale.level, analysis.settings.weight, len(analysis.project.decisions)) == (
-        "ordinal",
-        "linear",
-        1,
-    )
-    analysis = dashboard.click("Remove this file").upload(other=long()).work.analysis
-    assert (analysis.settings.weight, analysis.project.decisions) == ("unweighted", ())
-    assert dashboard.work.set_aside[0].analysis.reference().n_decided == 1
-
-
 def test_two_sessions_share_nothing(dashboard):
     dashboard.upload(codes=wide())
     assert "nothing to analyse" in Dashboard().go("agreement").text
 
 
 def test_only_hosted_workspaces_are_freed_when_idle(monkeypatch, tmp_path):
-    kept = {"local": Workspace(tmp_path, last_used=-1e9), "busy": Workspace(None)}
-    monkeypatch.setattr(server, "_workspaces", kept | {"idle": Workspace(None, last_used=-1e9)})
+    kept = {"local": Browser(Shelf(tmp_path), last_used=-1e9), "busy": Browser(Shelf(None))}
+    monkeypatch.setattr(server, "_browsers", kept | {"idle": Browser(Shelf(None), last_used=-1e9)})
     server.free_idle_workspaces()
-    assert server._workspaces == kept
+    assert server._browsers == kept
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,9 @@ def upload(dashboard, rng):
             )
         }
     dashboard.go("data").upload(**files)
+    if answers := [each for each in dashboard.app.button if str(each.key).startswith("arrival")]:
+        rng.choice(answers).click()
+        dashboard.run()
 
 
 def operate(dashboard, rng):

@@ -128,6 +128,9 @@ def compare(result: Agreement, metric: str) -> None:
         everyone, chosen = (analysis.in_shown_order(own) for own in (analysis.study.ratings.coders, analysis.coders))
         looks = {"options": everyone, "format_func": analysis.shown, "placeholder": "The same coders"}
         coders = [] if result.ratings.anonymous else remembered(st.multiselect, "Coders", "second coders", [], **looks)
+    if len(coders) == 1:
+        show.note("Choose at least one more coder.")
+        return
     other = analysis.with_settings(coders=coders or chosen).agreement() if coders else result
     with right:
         default = metric if metric in other.available_metrics else "krippendorff"

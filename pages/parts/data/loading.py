@@ -1,5 +1,6 @@
 """The ways in: uploads, a pasted table, samples, project files and saved work."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -7,14 +8,17 @@ import streamlit as st
 from pages.ui import show
 from pages.ui.controls import button, uploader
 from pages.ui.server import workspace
-from pages.ui.workspace import OpenStudy
+from pages.ui.studies import list_studies
+from pages.ui.text import literal
 from reliability_core.data.errors import InputError
-from reliability_core.output.views.reading import describe_project
+from reliability_core.data.wording import counted
 from reliability_core.output.writers.templates import template
-from reliability_core.project.autosave import Autosave, saves_in
-from reliability_core.project.corrections.files import pasted_file, readable
+from reliability_core.project.corrections.arrivals import Option, arrival
+from reliability_core.project.corrections.files import pasted_file, readable, with_files
+from reliability_core.project.corrections.stale_levels import without_stale_levels
 from reliability_core.project.file import is_project_path, read_project
 from reliability_core.project.samples import SAMPLES, sample_project
+from reliability_core.project.study import Study
 from reliability_core.sheets.files import SourceFile
 
 FORMATS = "Coding sheets (Excel, CSV, SPSS, Stata, JSON, Parquet or a zip), a codebook, or a saved project"
@@ -24,7 +28,7 @@ def add_files() -> None:
     work = workspace()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         is_adding = work.project.study.files and not work.current.example
-        uploader("Add sheets. One with the same name replaces the old." if is_adding else FORMATS, "sheets", receive)
+        uploader("More sheets, corrected ones, or another study's" if is_adding else FORMATS, "sheets", receive)
         with st.popover("Paste a table"), st.form("paste", clear_on_submit=True, border=False):
             st.text_area("Cells copied from a spreadsheet, with their header", key="pasted", width=420)
             button("Read the table", _paste, widget=st.form_submit_button)
@@ -40,12 +44,58 @@ def receive(files: list[SourceFile]) -> None:
     for file in files:
         try:
             if is_project_path(file.name):
-                work.open(OpenStudy(read_project(file.name, file.data)))
+                work.start(read_project(file.name, file.data))
         except InputError as error:
             refusals.append(error)
+    hides_names = work.project.settings.hide_names
     if sheets:
-        work.add(sheets)
+        _take(sheets)
     work.refusal = " ".join(map(str, refusals))
+    if refusals and hides_names:
+        work.refusal = f"{counted(len(refusals), 'file')} cannot be read. Show the coders' names to see why."
+
+
+def _take(sheets: list[SourceFile]) -> None:
+    work = workspace()
+    present = work.project.study.files
+    if work.current.example or not work.current.holds_work:
+        _start(with_files(Study(), sheets))
+    elif new := [sheet for sheet in sheets if sheet not in present]:
+        work.view["arrived"] = new
+    else:
+        work.notice = "These very sheets are in the study already."
+
+
+def _start(study: Study) -> None:
+    work = workspace()
+    work.start()
+    work.read(study)
+
+
+def waiting_files() -> list[SourceFile]:
+    return workspace().view.get("arrived", [])
+
+
+def ask_about_arrival() -> None:
+    work = workspace()
+    study = work.project.study
+    before = study if study.files else work.current.last_sheets() or study
+    asked = arrival(before, waiting_files(), not study.files, work.project.settings.hide_names)
+
+    def answer(option: Option) -> None:
+        if not work.view.pop("arrived", None):  # answered by the first click of two
+            return
+        if option.starts_a_study:
+            _start(option.study)
+        else:
+            work.read(without_stale_levels(option.study, before))
+
+    with st.container(key="question", gap="small"):
+        show.answer(asked.question, " ".join(asked.findings))
+        for number, option in enumerate(asked.options):
+            kind = "secondary" if number else "primary"
+            button(literal(option.caption), answer, option, key=f"arrival {number}", type=kind, wrap=True)
+        button("Cancel", work.view.pop, "arrived", None, type="tertiary")
 
 
 def samples() -> None:
@@ -59,35 +109,9 @@ def samples() -> None:
 
 
 def _open_sample(name: str) -> None:
-    workspace().open(OpenStudy(sample_project(name), SAMPLES[name].title))
-
-
-def saved_work() -> None:
-    work = workspace()
-    for number, opened in enumerate(reversed(work.set_aside)):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            show.sentence(f"Set aside: {describe_project(opened.project, work.project.settings.hide_names)}")
-            button("Go back to it", work.open, opened, key=f"back {number}")
-            button("Close it", work.set_aside.remove, opened, key=f"close {number}")
-    in_use = [opened.save for opened in (work.current, *work.set_aside)]
-    for save in saves_in(work.folder) if work.folder else ():
-        if save not in in_use:
-            with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                show.sentence(f"Sheets and decisions were saved on {save.saved_at:%d %B %Y at %H:%M}, in {save.path}.")
-                button("Resume", _resume, save, key=f"resume {save.path.name}", type="primary")
-                delete_button(save)
-
-
-def delete_button(save: Autosave) -> None:
-    with st.popover("Delete the saved copy", key=f"ask {save.path.name}"):
-        button("Yes, delete it from this computer", workspace().delete, save, key=f"delete {save.path.name}")
-
-
-def _resume(save: Autosave) -> None:
-    workspace().open(OpenStudy(save.read(), save=save))
+    workspace().start(replace(sample_project(name), name=SAMPLES[name].title), example=True)
 
 
 def other_data() -> None:
-    button("Start with other sheets", workspace().open, OpenStudy(), help="The work in hand is set aside, not lost.")
-    saved_work()
+    list_studies()
     samples()

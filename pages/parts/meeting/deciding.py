@@ -7,66 +7,85 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.data.loading import delete_button
 from pages.ui import show
-from pages.ui.controls import attempt, button, control, remembered
+from pages.ui.controls import button, control, remembered
 from pages.ui.server import workspace
 from pages.ui.text import literal
+from pages.ui.workspace import Workspace
 from reliability_core.data.errors import InputError
 from reliability_core.meeting.decisions import CHANGED
+from reliability_core.meeting.review import Reviewed
 from reliability_core.output.views import meeting as views
+from reliability_core.output.views.studies import decisions_frame
 from reliability_core.output.writers.csv_file import csv_bytes
+from reliability_core.project.history import Redone, Track, Undone
 from reliability_core.project.queue import Queue, meeting_queue
 
 SHORTCUTS = Path(__file__).with_name("shortcuts.js").read_text("utf-8")
 FILTERS = ("queue item", "queue coder", "queue cell")
 
 
-def _move(queue: Queue, position: int | None) -> None:
-    workspace().view["at"] = None if position is None else queue.rows[position]
+def _move(work: Workspace, queue: Queue, position: int | None) -> None:
+    work.view["at"] = None if position is None else queue.rows[position]
 
 
 @dataclass(frozen=True)
 class Turn:
-    """The unit on screen. Its widgets carry its key, so a late keystroke cannot decide a unit that nobody saw."""
+    """The unit on screen. Its widgets carry its key, so a late keystroke cannot decide a unit that nobody saw.
 
+    Streamlit may stop an action wherever it is called, so each action reads its widgets before it changes anything.
+    """
+
+    work: Workspace
     queue: Queue
     position: int
     item: str
     unit: int
     id: str
-    decided: str | None
+    standing: Reviewed | None
+
+    @property
+    def decided(self) -> str | None:
+        return self.standing.today.label if self.standing else None
+
+    @property
+    def note(self) -> str:
+        return self.standing.decision.note if self.standing else ""
 
     def key(self, name: str) -> str:
-        return f"{name} {self.id} {self.item}"
+        return f"{name} {self.work.current.id} {self.id} {self.item}"
 
-    def record(self, label: object) -> None:
-        work = workspace()
-        now = work.project.label_decided(self.item, self.unit)
-        if now != self.decided:  # by a quick second key, or in another tab
-            raise InputError(f"Unit {self.id} had just been decided as “{now}”, so “{label}” was not recorded.")
-        self._save(label)
-        _move(self.queue, self.queue.other_open(self.position))
+    def record(self, label: str) -> None:
+        work = self.work
+        self.save_note(st.session_state.get(self.key("note"), self.note))
+        now = work.project.standing_on(self.id, self.item)
+        meanwhile = now.today.label if now and now.today.label != self.decided else None
+        if meanwhile is None:
+            work.current.decide(work.seen, self.id, self.item, label)
+        _move(work, self.queue, self.queue.other_open(self.position))
+        if meanwhile not in (None, label):  # by a quick second key, or in another tab
+            raise InputError(f"Unit {self.id} had just been decided as “{meanwhile}”, so “{label}” was not recorded.")
 
-    def note_changed(self) -> None:
-        if self.decided is None:
-            workspace().view[self.key("note")] = st.session_state[self.key("note")]
-        else:
-            self._save(self.decided)
+    def save_note(self, note: str) -> None:
+        if note != self.note:
+            self.work.current.note(self.work.seen, self.id, self.item, note)
 
-    def _save(self, label: object) -> None:
-        work, note = workspace(), st.session_state.get(self.key("note"), "")
-        work.update(work.project.decide(self.id, self.item, label, note))
-
-    def withdraw(self, decided_id: str) -> None:
-        workspace().update(workspace().project.withdraw(decided_id, self.item))
+    def withdraw(self) -> None:
+        self.work.current.decide(self.work.seen, self.id, self.item, None)
 
 
-def _undo() -> None:
-    work = workspace()
-    if work.project.decisions:
-        work.view["at"] = work.project.last_decided
-        work.update(work.project.undo())
+def _walk(work: Workspace, step: type[Undone | Redone]) -> None:
+    if decision := work.current.walk_decisions(work.seen, step):
+        ((item, unit),) = work.project.study.reviewer.standing([decision])
+        work.view["at"] = item, unit
+        work.notice = f"{'Took back' if step is Undone else 'Repeated'} the last change to unit {decision.id}."
+
+
+def _undo_buttons(work: Workspace) -> None:
+    history = work.current.history
+    button("Undo", _walk, work, Undone, shortcut="U", disabled=not history.can_undo(Track.DECISIONS))
+    if history.can_redo(Track.DECISIONS):
+        button("Redo", _walk, work, Redone, shortcut="Y")
 
 
 def decide() -> None:
@@ -78,11 +97,11 @@ def decide() -> None:
     if position is None:
         _finished(queue)
     else:
-        _move(queue, position)
+        _move(work, queue, position)
         item, unit = queue.rows[position]
-        id, decided = work.analysis.ratings.units[unit], work.project.label_decided(item, unit)
-        _one_unit(Turn(queue, position, item, unit, id, decided))
-    _keeping()
+        id, standing = work.analysis.ratings.units[unit], work.project.standing.get((item, unit))
+        _one_unit(Turn(work, queue, position, item, unit, id, standing))
+    _downloads()
 
 
 def _choose_queue(bar: Any) -> Queue:
@@ -107,87 +126,82 @@ def _choose_queue(bar: Any) -> Queue:
 
 
 def _finished(queue: Queue) -> None:
+    work = workspace()
     show.answer("All of these units are decided." if len(queue) else "The coders agree on all of these units.")
     with st.container(horizontal=True):
+        if any(work.view.get(name) for name in FILTERS):
+            button("Go on with all other units", work.view.update, dict.fromkeys(FILTERS), type="primary")
         if len(queue):
-            button("Back", _move, queue, len(queue) - 1, shortcut="Left")
-        button("Undo", _undo, shortcut="U", disabled=not workspace().project.decisions)
+            button("Back", _move, work, queue, len(queue) - 1, shortcut="Left")
+        _undo_buttons(work)
 
 
 def _one_unit(turn: Turn) -> None:
-    work = workspace()
-    ratings, decision = work.analysis.ratings, turn.queue.decision_at(turn.position)
-    item = work.project.study.ratings.item(turn.item)
-    left, right = st.columns([3, 2], gap="large")
+    work, queue = turn.work, turn.queue
+    ratings = work.analysis.ratings
+    is_blind = bool(work.view.get("blind") and work.view.get("revealed") != (turn.item, turn.unit))
+    left, right = st.columns([2, 3])
     with left:
-        show.answer(*views.unit_heading(ratings, turn.item, turn.unit, turn.position, len(turn.queue)))
+        show.answer(*views.unit_heading(ratings, turn.item, turn.unit, turn.position, len(queue)))
         show.sentence(views.unit_text(ratings, turn.unit), "passage")
         if ratings.text_column is None:
             show.note("To see each unit's text here, add a column called “text” to a sheet.")
-    with right:
-        if is_blind := bool(work.view.get("blind") and work.view.get("revealed") != (turn.item, turn.unit)):
+        if is_blind:
             button("Reveal the coders' labels", work.view.update, {"revealed": (turn.item, turn.unit)}, shortcut="V")
-            if item.scale.definitions:
-                show.table(views.votes_table(ratings, turn.item, turn.unit, is_blind=True))
-        else:
-            show.table(views.votes_table(ratings, turn.item, turn.unit))
-    _labels(turn, *views.labels_on_offer(ratings, turn.item, turn.unit, is_blind))
-    with st.container(key="note", horizontal=True, vertical_alignment="center"):
-        st.text_input(
-            "Note",
-            work.view.get(turn.key("note"), "") if decision is None else decision.note,
-            key=turn.key("note"),
-            placeholder="A note on why, saved with the decision",
-            label_visibility="collapsed",
-            on_change=partial(attempt, turn.note_changed),
-        )
-        last = len(turn.queue) - 1
-        button("Back", _move, turn.queue, turn.position - 1, shortcut="Left", disabled=turn.position == 0)
-        button("Next", _move, turn.queue, turn.position + 1, shortcut="Right", disabled=turn.position == last)
-        why = "To the next undecided unit"
-        button("Skip", _move, turn.queue, turn.queue.next_open(turn.position), shortcut="S", help=why)
-        button("Undo", _undo, shortcut="U", disabled=not work.project.decisions, help="Take back the last decision")
-    if decision is not None:
+    with right:
+        _labels(turn, is_blind)
+    with st.container(key="note", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        looks = {"placeholder": "A note on why (press N)", "label_visibility": "collapsed"}
+        control(st.text_input, "Note", turn.note, turn.save_note, turn.key("note"), **looks)
+        is_first, is_last = turn.position == 0, turn.position == len(queue) - 1
+        button("Back", _move, work, queue, turn.position - 1, shortcut="Left", disabled=is_first)
+        button("Next", _move, work, queue, turn.position + 1, shortcut="Right", disabled=is_last)
+        button("Skip", _move, work, queue, queue.next_open(turn.position), shortcut="S")
+        _undo_buttons(work)
+    if turn.standing and turn.decided is not None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            sentence = f"Decided: {decision.label}."
-            if decision.status == CHANGED:
+            sentence = f"Decided: {turn.decided}."
+            if turn.standing.today.status == CHANGED:
                 sentence += " The ratings have changed since: choose a label to confirm."
             show.sentence(sentence)
-            button("Remove this decision", turn.withdraw, decision["id"], type="tertiary")
+            button("Remove this decision", turn.withdraw, key=turn.key("remove"), type="tertiary")
 
 
-def _labels(turn: Turn, labels: list[str], others: list[str]) -> None:
-    with st.container(horizontal=True):
+def _labels(turn: Turn, is_blind: bool) -> None:
+    """A row for each: its button, who gave it, and its definition."""
+    ratings = turn.work.analysis.ratings
+    labels, others = views.labels_on_offer(ratings, turn.item, turn.unit, is_blind)
+    votes = {} if is_blind else views.votes_in_words(ratings, turn.item, turn.unit)
+    definitions = ratings.items[turn.item].scale.definitions
+    with st.container(key="labels"):
         for label, key in zip(labels, views.keys_for(labels), strict=True):
             looks: Any = {"type": "primary", "icon": ":material/check:"} if label == turn.decided else {}
-            button(literal(label), turn.record, label, key=turn.key(f"label {key}"), shortcut=key, wrap=True, **looks)
-        if others:
-            key = turn.key("other label")
-            control(
-                st.selectbox,
-                "Another label",
-                None,
-                turn.record,
-                key,
-                options=others,
-                index=None,
-                placeholder="Another label" if labels else "Choose the label",
-                label_visibility="collapsed",
-            )
+            looks |= {"key": turn.key(f"label {key}"), "shortcut": key, "wrap": True, "width": "stretch"}
+            button(literal(label), turn.record, label, **looks)
+            show.beside_label(votes.get(label, ""), definitions.get(label, ""))
+    show.note(" ".join(f"{label}: {given}." for label, given in votes.items() if label not in labels))
+    if others:
+        control(
+            st.selectbox,
+            "Another label",
+            None,
+            turn.record,
+            turn.key("other label"),
+            options=others,
+            index=None,
+            placeholder="Another label" if labels else "Choose the label",
+            label_visibility="collapsed",
+        )
 
 
-def _keeping() -> None:
-    work = workspace()
+def _downloads() -> None:
+    current = workspace().current
     with st.container(horizontal=True, vertical_alignment="center"):
+        show.download("Decisions (CSV)", lambda: csv_bytes(decisions_frame(current.analysis)), "decisions.csv")
         with show.refusals():
-            work.analysis.votes()  # a download cannot show a refusal
+            current.analysis.votes()  # a download cannot show a refusal
             show.download(
-                "Reference sheet (CSV)", lambda: csv_bytes(work.analysis.reference().to_frame()), "reference.csv"
+                "Reference sheet (CSV)", lambda: csv_bytes(current.analysis.reference().to_frame()), "reference.csv"
             )
-        if work.current.save:
-            show.note(f"Each decision is saved, with the sheets, in {work.current.save.path}.")
-            delete_button(work.current.save)
-        elif work.folder:
-            show.note(f"Decisions will be saved as you make them, in {work.folder}.")
-        else:
+        if current.save is None:
             show.note("This server stores nothing. Use “Save project” to keep the decisions.")

@@ -1,6 +1,7 @@
 """An earlier round beside the one that is loaded."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -12,18 +13,18 @@ from reliability_core.data.errors import Question
 from reliability_core.meeting.rounds import compare_rounds, intra_coder
 from reliability_core.output.views import meeting as views
 from reliability_core.output.views.agreement import coefficients_table
-from reliability_core.project.corrections.files import as_earlier_round
+from reliability_core.project.corrections.files import as_earlier_round, with_files
 from reliability_core.project.study import Study
 from reliability_core.sheets.files import SourceFile
 
 
 def _set_earlier(study: Study | None) -> None:
-    work = workspace()
-    work.update(replace(work.project, earlier=study))
+    workspace().change(partial(replace, earlier=study))
 
 
 def _receive(files: list[SourceFile]) -> None:
-    _set_earlier(as_earlier_round(workspace().project.study, files))
+    project = workspace().project
+    _set_earlier(with_files(project.earlier, files) if project.earlier else as_earlier_round(project.study, files))
 
 
 def rounds() -> None:
@@ -35,8 +36,12 @@ def rounds() -> None:
         uploader("Sheets of the earlier round", "earlier", _receive)
         return
     lead = st.container()
-    button("Remove the earlier round", _set_earlier, None, icon=":material/delete:")
+    uploader("More sheets of the earlier round. One with the same name replaces the old.", "earlier", _receive)
+    button("Remove the earlier round", _set_earlier, None, icon=":material/delete:", help="Undo is on the Data page.")
     with lead, show.refusals():
+        if earlier.refusal and analysis.settings.hide_names:
+            show.answer("The earlier round's sheets need your attention.", "Show the coders' names to see why.")
+            return
         if isinstance(earlier.refusal, Question):
             ask(earlier.refusal, earlier, _set_earlier)
             return

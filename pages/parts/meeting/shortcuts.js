@@ -8,5 +8,11 @@ if (!window.handsBackFocus) {
   }, true);
   addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.target.closest(".st-key-note")) handBack();
+    const note = document.querySelector(".st-key-note input");
+    const isTyping = event.target.closest("input, textarea");
+    if (event.key.toLowerCase() === "n" && note && !isTyping && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      note.focus();
+    }
   }, true);
 }

@@ -122,7 +122,7 @@ def _intervals(chart: Intervals) -> tuple[list[Spec], Spec]:
     legend_height = LEGEND_HEIGHT if any(trace["showlegend"] for trace in data) else 0
     return data, {
         "height": 112 + legend_height + n_rows * row_height,
-        "margin": _margin(top=36 + legend_height),
+        "margin": _margin(top=44 + legend_height),
         "xaxis": {"title": _title(chart.axis), "range": [low, high], "showgrid": chart.bands is None},
         "yaxis": _named_axis(chart.names, NAME_WIDTH) | {"range": [n_rows - 0.5, -0.5]},
         "shapes": [_rule("x", at) for at, _ in chart.marks] + stripes,

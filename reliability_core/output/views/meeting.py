@@ -22,10 +22,14 @@ from reliability_core.output.views.common import (
 MOST_DRIFT_LINES, SHORT_SCALE = 8, 9
 
 
+def first_on_agenda(items: pd.DataFrame) -> pd.Series:
+    return items[items.n_split > 0].iloc[0]
+
+
 def agenda_sentences(items: pd.DataFrame, confusions: pd.DataFrame, n_split: int) -> tuple[str, str]:
     if not n_split:
         return "There is nothing to settle: the coders agree on every unit.", ""
-    weakest = items[items.n_split > 0].iloc[0]
+    weakest = first_on_agenda(items)
     own = confusions[confusions["item"] == weakest["item"]]
     parts = []
     if len(items) > 1:
@@ -77,20 +81,15 @@ def keys_for(labels: list[str]) -> list[str]:
     return list(keys[: len(labels)])
 
 
-def votes_table(ratings: Ratings, item: str, unit: int, is_blind: bool = False) -> Table:
-    """Each label with its definition and who gave it."""
-    scale, given = ratings.items[item].rescaled().scale, labels_given(ratings, item, unit)
-    is_whole = scale.definitions and (is_blind or len(scale) <= SHORT_SCALE)
-    labels = list(scale.labels) if is_whole else [label for label in scale.labels if label in set(given.values())]
-    columns = {"Label": labels}
-    if not is_blind:
-        coders = [
-            [f"coder {name}" if name.isdigit() else name for name in given if given[name] == label] for label in labels
-        ]
-        columns["Given by"] = [counted(len(own), "coder") if ratings.anonymous else listing(own, 12) for own in coders]
-    if scale.definitions:
-        columns["Definition"] = [scale.definitions.get(label, "") for label in labels]
-    return Table.of("votes", "The coders' labels", columns)
+def votes_in_words(ratings: Ratings, item: str, unit: int) -> dict[str, str]:
+    """Who gave each label. The order of the sheets would give hidden names away."""
+    coders: dict[str, list[str]] = {}
+    for name, label in sorted(labels_given(ratings, item, unit).items()):
+        coders.setdefault(label, []).append(f"coder {name}" if name.isdigit() else name)
+    return {
+        label: f"Given by {counted(len(own), 'coder') if ratings.anonymous else listing(own, 8)}"
+        for label, own in coders.items()
+    }
 
 
 def rounds_sentence(result: Agreement, metric: str, rows: pd.DataFrame) -> str:

@@ -9,7 +9,6 @@ from reliability_core.data.ratings import Item, Ratings
 from reliability_core.data.wording import counted, listing, quoted
 from reliability_core.output.charts.specs import MOST_HEATMAP_ROWS, Heatmap
 from reliability_core.output.document import Table
-from reliability_core.project.state import ProjectState
 
 
 def summary(ratings: Ratings) -> tuple[str, str]:
@@ -42,12 +41,6 @@ def not_counted(ratings: Ratings) -> list[str]:
     if ratings.ledger.left_out:
         sentences.append(ratings.ledger.left_out_sentence)
     return sentences
-
-
-def describe_project(project: ProjectState, hides_names: bool) -> str:
-    names = [file.name for file in project.study.files]
-    files = counted(len(names), "file") if hides_names or not names else listing(names, 4)
-    return f"{files}, with {counted(len(project.decisions), 'decision')}."
 
 
 def coverage(ratings: Ratings) -> tuple[Table, Heatmap]:
