@@ -14,7 +14,7 @@ from reliability_core.project.state import ProjectState
 from reliability_core.teaching import chance, practice
 from reliability_core.teaching.lesson import Lesson
 
-SHARED: Any = {"bind": "query-params", "persist_state": "session"}
+SHARED: Any = {"bind": "query-params"}
 LEVELS = {"nominal": "Categories", "ordinal": "Ordered categories", "interval": "Measurements"}
 
 
@@ -98,10 +98,13 @@ LESSONS: dict[str, tuple[str, Callable[[], Lesson]]] = {
 
 
 def analyse(lesson: Lesson) -> None:
+    # Switching pages wipes the settings from the address, so the browser's Back would find none.
+    st.session_state.lesson_left = {key: st.session_state[key] for key in st.query_params if key in st.session_state}
     workspace().start(ProjectState(lesson.study(), name="A lesson's data (simulated)"), example=True)
     go_to("agreement")
 
 
+st.session_state.update(st.session_state.pop("lesson_left", {}))
 name = st.segmented_control(
     "Lesson", list(LESSONS), default="Guessing", required=True, key="lesson", label_visibility="collapsed", **SHARED
 )

@@ -25,7 +25,7 @@ def test_ten_decisions_survive_a_refresh_a_crash_and_another_browser(own_server,
         visitor.press(key)
     visitor.refresh()
     assert "10 of" in visitor.text
-    assert str(data_folder) in visitor.text
+    assert "saved on this computer" in visitor.page.get_by_test_id("stSidebar").inner_text()
 
     stranger = visit(visitor.page.url)
     assert "nothing to analyse" in stranger.answer
@@ -48,10 +48,9 @@ def test_ten_decisions_survive_a_refresh_a_crash_and_another_browser(own_server,
     newcomer.go("Reference")
     assert newcomer.download("Reference sheet") == sheet
 
-    visitor.go("Meeting")
-    visitor.tab("Decide")
+    visitor.click("Studies")
     before = len(list(data_folder.glob("*/*/project.json")))
-    visitor.button("Delete the saved copy").click()
+    visitor.button("Delete").click()
     visitor.click("Yes, delete it")
     assert len(list(data_folder.glob("*/*/project.json"))) == before - 1
 
@@ -69,6 +68,48 @@ def test_keys_work_after_a_tab_a_switch_and_a_note(visitor, write):
     visitor.press("0")
     sheet = pd.read_csv(io.BytesIO(visitor.download("Reference sheet")))
     assert sheet.query("source == 'decision'")[["human_label", "note"]].to_numpy().tolist() == [[0, "why"]]
+
+
+def test_eight_defined_labels_fit_one_screen_and_keys_reach_the_note(visitor, write):
+    labels = [f"theme {letter}" for letter in "abcdefgh"]
+    definition = "The speaker describes this theme in their own words, or gives a clear example of it from daily life."
+    sheet = wide(labels=labels).assign(text=[f"Passage {n}. " + "Some more of what was said. " * 20 for n in range(60)])
+    codebook = pd.DataFrame({"item": "label", "label": labels, "definition": definition})
+    visitor.upload(write("codes.csv", sheet.to_csv(index=False)), write("codebook.csv", codebook.to_csv(index=False)))
+    visitor.go("Meeting")
+    visitor.click("Start deciding")
+    assert visitor.text.count(definition) == 8
+    for part in (visitor.button("theme h"), visitor.button("Undo"), visitor.page.get_by_label("Note")):
+        box = part.bounding_box()
+        assert box["y"] + box["height"] < 720
+    visitor.page.keyboard.press("n")
+    visitor.page.keyboard.type("unclear")
+    visitor.press("Enter")
+    visitor.page.wait_for_function("document.activeElement === document.body")
+    visitor.press("1")
+    decisions = pd.read_csv(io.BytesIO(visitor.download("Decisions")))
+    assert decisions[["decision", "note"]].to_numpy().tolist() == [["theme a", "unclear"]]
+
+
+def test_back_returns_to_the_lesson_and_a_refresh_to_the_tabs_own_study(visitor, server, write):
+    start_meeting(visitor, write)
+    first, visitor.page = visitor.page, visitor.context.new_page()
+    visitor.open(f"{server.url}/learn?lesson=Paradox&agreed=77")
+    visitor.click("Analyse it")
+    visitor.act(visitor.page.go_back)
+    assert "At 77% agreement" in visitor.text
+    visitor.page = first
+    visitor.refresh()
+    assert "lesson" not in visitor.text
+    assert "(1 of" in visitor.answer
+
+
+def test_on_a_phone_the_verdict_has_the_full_width(visitor, write):
+    visitor.upload(write("codes.csv", wide().to_csv(index=False)))
+    visitor.go("Agreement")
+    visitor.page.set_viewport_size({"width": 390, "height": 800})
+    visitor.refresh()
+    assert visitor.page.locator(".answer").first.bounding_box()["width"] > 300
 
 
 def test_a_hosted_server_writes_nothing_and_frees_idle_workspaces(own_server, visit, write, data_folder):
