@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -98,13 +99,14 @@ LESSONS: dict[str, tuple[str, Callable[[], Lesson]]] = {
 
 
 def analyse(lesson: Lesson) -> None:
-    # Switching pages wipes the settings from the address, so the browser's Back would find none.
-    st.session_state.lesson_left = {key: st.session_state[key] for key in st.query_params if key in st.session_state}
+    st.session_state.lesson_left = urlencode(st.query_params.to_dict())
     workspace().start(ProjectState(lesson.study(), name="A lesson's data (simulated)"), example=True)
     go_to("agreement")
 
 
-st.session_state.update(st.session_state.pop("lesson_left", {}))
+# Switching pages wipes the settings from the address, and only a fresh load reads them from it again.
+if (settings := st.session_state.pop("lesson_left", "")) and not st.query_params:
+    st.html(f'<script>location.replace("?{settings}")</script>', unsafe_allow_javascript=True)
 name = st.segmented_control(
     "Lesson", list(LESSONS), default="Guessing", required=True, key="lesson", label_visibility="collapsed", **SHARED
 )

@@ -36,17 +36,27 @@ class Reviewer:
     def __init__(self, ratings: Ratings) -> None:
         self._ratings = ratings
         self._findings: dict[Hashable, Finding] = {}
+        self._latest: tuple[tuple[Decision, ...], Standing] = (), {}
 
-    def standing(self, decisions: Sequence[Decision]) -> Standing:
+    def standing(self, decisions: tuple[Decision, ...]) -> Standing:
+        known, standing = self._latest
+        if decisions[: len(known)] != known:
+            known, standing = (), {}
+        standing = standing | {_place(each): each for each in self.reviewed(decisions[len(known) :])}
+        self._latest = decisions, standing
+        return standing
+
+    def reviewed(self, decisions: Sequence[Decision]) -> list[Reviewed]:
         keys = [(each.id, each.item, each.label, *each.ratings.items()) for each in decisions]
         unchecked = {key: each for key, each in zip(keys, decisions, strict=True) if key not in self._findings}
         if unchecked:
             self._findings.update(zip(unchecked, _check(self._ratings, list(unchecked.values())), strict=True))
-        standing: Standing = {}
-        for key, decision in zip(keys, decisions, strict=True):
-            today = self._findings[key]
-            standing[today.item, decision.id if today.unit < 0 else today.unit] = Reviewed(decision, today)
-        return standing
+        return [Reviewed(decision, self._findings[key]) for key, decision in zip(keys, decisions, strict=True)]
+
+
+def _place(reviewed: Reviewed) -> tuple[str, int | str]:
+    decision, today = reviewed
+    return today.item, decision.id if today.unit < 0 else today.unit
 
 
 def _check(ratings: Ratings, decisions: Sequence[Decision]) -> list[Finding]:

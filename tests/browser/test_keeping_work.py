@@ -96,8 +96,8 @@ def test_back_returns_to_the_lesson_and_a_refresh_to_the_tabs_own_study(visitor,
     first, visitor.page = visitor.page, visitor.context.new_page()
     visitor.open(f"{server.url}/learn?lesson=Paradox&agreed=77")
     visitor.click("Analyse it")
-    visitor.act(visitor.page.go_back)
-    assert "At 77% agreement" in visitor.text
+    visitor.page.go_back()
+    visitor.page.get_by_text("At 77% agreement").first.wait_for()
     visitor.page = first
     visitor.refresh()
     assert "lesson" not in visitor.text

@@ -76,8 +76,8 @@ class Turn:
 
 def _walk(work: Workspace, step: type[Undone | Redone]) -> None:
     if decision := work.current.walk_decisions(work.seen, step):
-        ((item, unit),) = work.project.study.reviewer.standing([decision])
-        work.view["at"] = item, unit
+        today = work.project.study.reviewer.reviewed([decision])[0].today
+        work.view["at"] = today.item, today.unit
         work.notice = f"{'Took back' if step is Undone else 'Repeated'} the last change to unit {decision.id}."
 
 
