@@ -180,3 +180,14 @@ def test_a_role_is_changed_above_its_column_and_taken_back(visitor, tmp_path):
     assert "2 coders" in visitor.answer
     visitor.click("Undo")
     assert "3 coders" in visitor.answer
+
+
+def test_band_names_lie_within_a_single_items_chart(visitor, write):
+    visitor.upload(write("codes.csv", wide(coders=("ana", "luis")).to_csv(index=False)))
+    visitor.go("Agreement")
+    chart = visitor.page.locator(".js-plotly-plot").first
+    frame, names = chart.bounding_box(), [name.bounding_box() for name in chart.locator(".annotation-text").all()]
+    assert len(names) >= 3
+    for name in names:
+        assert name["y"] >= frame["y"]
+        assert frame["x"] <= name["x"] <= frame["x"] + frame["width"] - name["width"]
