@@ -16,7 +16,8 @@ def list_studies() -> None:
     entries = work.shelf.entries()
     if entries:
         show.heading("Your studies")
-    hides_names = work.project.settings.hide_names
+    # One team has several studies, so names that are hidden in one must not show in the others.
+    hides_names = work.project.settings.hide_names or any(entry.hides_names for entry in entries)
     for entry in entries:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap=None):

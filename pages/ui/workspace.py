@@ -43,10 +43,11 @@ class Workspace:
 
     def begin_redraw(self) -> None:
         """Changes are checked against the study and the revision that this redraw shows."""
-        if self._study not in self.shelf.open_studies:
+        if current := self.shelf.open_studies.get(self._study):
+            current.keep()
+        if current is None or current.is_closed:
             self.start()
         current = self.current
-        current.keep()
         self.seen = self.seen._replace(revision=current.history.revision)
         self.browser.latest, self.browser.views[current.id] = current.id, self.view
         if current.holds_work and not current.example:

@@ -135,6 +135,11 @@ class Reading(Frozen, frozen=True):
     only_coders: tuple[str, ...] | None = None
     only_items: tuple[str, ...] | None = None
 
+    @property
+    def numbers_rows(self) -> bool:
+        """Whether units have no ids but the places of their rows."""
+        return any(table.position in ("unit", "aligned unit") for table in self.tables)
+
     def own_rules(self, item: str) -> ItemReading:
         return next((each for each in self.items if name_key(each.name) == name_key(item)), ItemReading(item))
 

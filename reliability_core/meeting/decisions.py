@@ -1,5 +1,6 @@
 """What the team decided. Decisions overlay the reference, and never touch the ratings."""
 
+import hashlib
 from dataclasses import replace
 from datetime import datetime
 
@@ -27,10 +28,16 @@ class Decision(msgspec.Struct, frozen=True):
     note: str
     ratings: dict[str, str]  # what each coder had said, so that a later correction shows
     made_at: datetime | None = None
+    text: str = ""  # a checksum of the unit's text, if it has one
 
 
 def now() -> datetime:
     return datetime.now().astimezone().replace(microsecond=0)
+
+
+def text_checksums(ratings: Ratings, units: Array) -> list[str]:
+    texts = ("".join(str(text).split()).encode(errors="replace") for text in ratings.texts(units))
+    return [hashlib.sha256(text).hexdigest()[:16] if text else "" for text in texts]
 
 
 def labels_of_units(ratings: Ratings, item: Item, units: Array) -> dict[int, dict[str, str]]:
@@ -51,7 +58,9 @@ def decide(ratings: Ratings, id: object, item: str | None, label: object, note: 
         raise InputError(f"There is no unit “{id}” in {ratings.origin}. Check the id.")
     chosen = None if label is None else own.scale.labels[own.scale.code_of(label)]
     said = {coder: text for coder, text in labels_given(ratings, own.name, unit).items() if coder in ratings.team}
-    return Decision(ratings.units[unit], own.name, chosen, note, said, now())
+    return Decision(
+        ratings.units[unit], own.name, chosen, note, said, now(), text_checksums(ratings, np.array([unit]))[0]
+    )
 
 
 def unit_codes(ratings: Ratings, ids: list[str]) -> Array:

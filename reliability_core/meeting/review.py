@@ -6,10 +6,19 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from reliability_core.data.arrays import Array
 from reliability_core.data.labels import find_label, label_key, name_key
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.wording import listing
-from reliability_core.meeting.decisions import CHANGED, CURRENT, GONE, Decision, labels_of_units, unit_codes
+from reliability_core.meeting.decisions import (
+    CHANGED,
+    CURRENT,
+    GONE,
+    Decision,
+    labels_of_units,
+    text_checksums,
+    unit_codes,
+)
 
 
 class Finding(NamedTuple):
@@ -47,7 +56,7 @@ class Reviewer:
         return standing
 
     def reviewed(self, decisions: Sequence[Decision]) -> list[Reviewed]:
-        keys = [(each.id, each.item, each.label, *each.ratings.items()) for each in decisions]
+        keys = [(each.id, each.item, each.label, each.text, *each.ratings.items()) for each in decisions]
         unchecked = {key: each for key, each in zip(keys, decisions, strict=True) if key not in self._findings}
         if unchecked:
             self._findings.update(zip(unchecked, _check(self._ratings, list(unchecked.values())), strict=True))
@@ -61,7 +70,7 @@ def _place(reviewed: Reviewed) -> tuple[str, int | str]:
 
 def _check(ratings: Ratings, decisions: Sequence[Decision]) -> list[Finding]:
     names = {name_key(name): name for name in ratings.items}
-    units = unit_codes(ratings, [decision.id for decision in decisions])
+    units, has_other_text = _find_units(ratings, decisions)
     items = np.array([names.get(name_key(decision.item), decision.item) for decision in decisions], object)
     given = {
         name: labels_of_units(ratings, ratings.items[name], units[items == name])
@@ -69,14 +78,29 @@ def _check(ratings: Ratings, decisions: Sequence[Decision]) -> list[Finding]:
     }
     merges = {name: {label_key(old): new for old, new in ratings.reading.rules(name).merge} for name in set(items)}
     findings = []
-    for decision, item, unit in zip(decisions, items, units.tolist(), strict=True):
+    for decision, item, unit, is_other in zip(decisions, items, units.tolist(), has_other_text, strict=True):
         label = None if decision.label is None else _merged(decision.label, merges[item])
         then = {coder: _merged(said, merges[item]) for coder, said in decision.ratings.items()}
         if now := given.get(item, {}).get(unit):
-            findings.append(Finding(item, unit, label, CHANGED if _differ(then, now, ratings.team) else CURRENT))
+            has_changed = is_other or _differ(then, now, ratings.team)
+            findings.append(Finding(item, unit, label, CHANGED if has_changed else CURRENT))
         else:
             findings.append(Finding(item, -1, label, GONE))
     return findings
+
+
+def _find_units(ratings: Ratings, decisions: Sequence[Decision]) -> tuple[Array, Array]:
+    """Each one's position, and whether it has another text now. Without ids, a decision follows its text."""
+    units = unit_codes(ratings, [decision.id for decision in decisions])
+    then = np.array([decision.text for decision in decisions])
+    now = np.array(text_checksums(ratings, np.maximum(units, 0)))
+    has_other_text = (then != "") & (((now != "") & (then != now)) | (units < 0))
+    if not has_other_text.any() or not ratings.reading.numbers_rows:
+        return units, has_other_text
+    texts = pd.Series(text_checksums(ratings, np.arange(len(ratings.units)))).drop_duplicates(keep=False)
+    place_of = dict(zip(texts, texts.index, strict=True))
+    units[has_other_text] = [place_of.get(text, -1) for text in then[has_other_text]]
+    return units, np.zeros(len(units), bool)
 
 
 def _merged(label: str, merges: Mapping[str, str]) -> str:
@@ -111,7 +135,7 @@ def review_table(standing: Iterable[Reviewed]) -> pd.DataFrame:
 def review_notes(review: pd.DataFrame) -> list[str]:
     """What a corrected sheet did to the decisions."""
     consequences = {
-        CHANGED: "The ratings of {} have changed since the decision. It holds; confirm it in the meeting.",
+        CHANGED: "The ratings or the text of {} have changed since the decision. It holds; confirm it in the meeting.",
         GONE: "What was decided on {} is kept but not used, because the unit or its item is not in the data.",
     }
     return [

@@ -42,6 +42,15 @@ class Autosave:
     def exists(self) -> bool:
         return os.path.isfile(self.path / MANIFEST)
 
+    @property
+    def _mark_of_deletion(self) -> Path:
+        """It tells a second server that the folder is not to be repaired."""
+        return self.path.with_suffix(".deleted")
+
+    @property
+    def is_deleted(self) -> bool:
+        return os.path.exists(self._mark_of_deletion)
+
     def fingerprint(self) -> Fingerprint:
         found = {}
         for path in (self.path / MANIFEST, self.path / EVENTS, *self.path.glob(f"{SHEETS}/[!.]*")):
@@ -65,7 +74,8 @@ class Autosave:
     def read(self) -> Recovered:
         with refusing_damage(str(self.path)):
             history = History(read_manifest(str(self.path), self.member(MANIFEST)))
-            lines = self.member(EVENTS).splitlines(keepends=True) if (self.path / EVENTS).exists() else []
+            has_events = history.start.version >= 3 or (self.path / EVENTS).exists()
+            lines = self.member(EVENTS).splitlines(keepends=True) if has_events else []
         with suppress(ValueError):
             for line in lines:
                 history.apply(read_event(line))
@@ -95,8 +105,8 @@ class Autosave:
         if is_intact:
             self._append(lines)
         else:
-            write_whole(self.path / MANIFEST, json_bytes(history.start, indent=1), private=True)
             write_whole(self.path / EVENTS, lines, private=True)
+            write_whole(self.path / MANIFEST, json_bytes(history.start, indent=1), private=True)
         self._as_left, self._n_written = self.fingerprint(), history.revision
 
     def _append(self, lines: bytes) -> None:
@@ -109,5 +119,6 @@ class Autosave:
         try:
             if self.path.exists():
                 shutil.rmtree(self.path)
+                self._mark_of_deletion.touch(0o600)
         except OSError as error:
             raise InputError(f"“{self.path}” cannot be deleted: {error.strerror}. Delete it by hand.") from None

@@ -64,7 +64,7 @@ class OpenStudy:
         self._sheets = {file.checksum: file.data for file in files_of(project)}
         self._last_changes: dict[Hashable, Seen] = {}
         self._taken_over_at = 0
-        self._is_closed = False
+        self.is_closed = False
         self._analysis = Analysis(project)
         self._lock = threading.RLock()
 
@@ -97,6 +97,8 @@ class OpenStudy:
     @property
     def holds_work(self) -> bool:
         history = self.history
+        if self.is_closed:
+            return False
         if history.decisions or history.undone_decisions:
             return True
         return not self.example and bool(self._sheets)
@@ -106,7 +108,9 @@ class OpenStudy:
     def keep(self) -> None:
         """Bring the save up to date, and repair it. If another server has gone further with it, follow that."""
         with self._lock:
-            if self._is_closed or not self.save or not (self.holds_work or self.save.exists):
+            if self.save and self.save.is_deleted:
+                self.is_closed = True
+            if self.is_closed or not self.save or not (self.holds_work or self.save.exists):
                 return
             if not self.save.is_as_left:
                 with suppress(InputError):
@@ -128,7 +132,7 @@ class OpenStudy:
         with self._lock:
             if self.save:
                 self.save.delete()
-            self._is_closed = True
+            self.is_closed = True
 
     # Changes
 
@@ -201,7 +205,7 @@ class OpenStudy:
             raise Conflict(f"{what} changed in another tab, so nothing was done. Look again, and repeat it if need be.")
 
     def _record(self, seen: Seen, event: Event, project: ProjectState, *subjects: Hashable) -> None:
-        if self._is_closed:
+        if self.is_closed:
             raise Conflict("This study was deleted in another tab, so nothing was done.")
         self.history.apply(event)
         self._last_changes |= dict.fromkeys(subjects, Seen(seen.author, self.history.revision))

@@ -100,7 +100,9 @@ def _with_reference(study: Study, sheet: Source, options: Options) -> Study:
         raise InputError(
             f"A reference sheet holds one coding, but this has {quoted(coding.coders)}. Collapse it first."
         )
-    if _has_no_ids(coding) and not (_has_no_ids(study.ratings) and len(coding.units) == len(study.ratings.units)):
+    if coding.reading.numbers_rows and not (
+        study.ratings.reading.numbers_rows and len(coding.units) == len(study.ratings.units)
+    ):
         raise InputError("The reference has no ids to match its labels to the units by. Give it an id column.")
     both = attach(study.ratings, coding.rename_coders({coding.coders[0]: REFERENCE_SHEET}))
     return Study(replace(both, references=(*both.references, REFERENCE_SHEET)))
@@ -121,7 +123,3 @@ def _read_by_itself(sheet: Any, study: Study, options: Options) -> Ratings:
             Choice(each.caption, combined(options, own)) for each, own in zip(question.choices, answers, strict=True)
         ]
         raise Question(question.text, choices, question.table, question.columns) from None
-
-
-def _has_no_ids(ratings: Ratings) -> bool:
-    return any(table.position in ("unit", "aligned unit") for table in ratings.reading.tables)

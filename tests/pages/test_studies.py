@@ -1,5 +1,7 @@
 """Files that arrive, two tabs, restarts, and taking things back."""
 
+import io
+
 import pandas as pd
 import pytest
 
@@ -44,7 +46,7 @@ def test_a_study_is_renamed_and_deleted_for_good(meeting, data_folder):
     assert "Pilot" in meeting.click("Save the name").text
     meeting.click("Yes, delete it")
     assert "deleted" in other.set("toggle", "Hide coders' names", True).refusal
-    assert not list(data_folder.glob("*/*"))
+    assert not list(data_folder.glob("*/*/*"))
 
 
 def test_a_failed_save_gives_a_standing_warning(dashboard, data_folder):
@@ -190,3 +192,32 @@ def test_compare_waits_for_the_second_coder(dashboard):
     dashboard.upload(codes=wide()).go("agreement", "Compare").app.multiselect(key="second coders").set_value(["ana"])
     assert not dashboard.run().refusal
     assert "one more coder" in dashboard.text
+
+
+def test_without_ids_a_decision_follows_its_text(dashboard):
+    sheet = wide().drop(columns="id").assign(text=[f"The whole of sentence number {n}." for n in range(60)])
+    work = dashboard.upload(codes=sheet).work
+    work.current.decide(work.seen, "17", "(unnamed)", "low")
+    (row,) = decisions_frame(dashboard.run().replace(codes=sheet.drop(index=3)).work.analysis).itertuples()
+    assert (row.id, row.text, row.status) == ("16", sheet.text[16], "current")
+
+
+@pytest.mark.parametrize(("name", "answer"), [("topic", "Add "), ("tone_corrected", "Replace ")])
+def test_decisions_hold_for_an_item_that_is_named_after_its_file(dashboard, name, answer):
+    dashboard.upload(tone=wide()).go("meeting", "Decide").click("low").go("data")
+    other = wide(labels=("no", "yes")) if name == "topic" else wide()[:59]
+    assert dashboard.upload(**{name: other}).click(answer).work.project.review.status.tolist() == ["current"]
+
+
+def test_corrections_follow_a_worksheet_into_a_csv_file(dashboard):
+    with pd.ExcelWriter(book := io.BytesIO()) as writer:
+        wide().to_excel(writer, sheet_name="Data", index=False)
+        pd.DataFrame({"About": ["Coded in May."]}).to_excel(writer, sheet_name="Notes", index=False)
+    dashboard.upload(**{"codes.xlsx": book.getvalue()}).set("selectbox", "Role of bea", "context")
+    assert read(dashboard.replace(codes_corrected=wide())).coders == ("ana", "luis")
+
+
+def test_a_new_study_gets_every_file_that_was_dropped(dashboard):
+    codebook = pd.DataFrame({"item": "label", "label": ["low", "mid", "high"], "definition": "As the word says."})
+    dashboard.upload(codes=wide(), codebook=codebook).upload(other=wide(seed=1), codebook=codebook)
+    assert len(dashboard.click("Start a new study").work.project.study.files) == 2

@@ -209,3 +209,15 @@ def test_two_tabs_lose_and_misplace_nothing(tmp_path, seed):
         for id, model in models.items():
             assert_same(shelf.open(id).project, model)
     assert n_refused
+
+
+def test_a_second_server_does_not_bring_back_a_deleted_study(opened):
+    Shelf(opened.save.path.parent).delete(opened.id)
+    opened.keep()
+    assert not opened.save.path.exists()
+
+
+def test_a_save_without_its_events_is_called_damaged(opened):
+    (opened.save.path / "events.jsonl").unlink()
+    with pytest.raises(rc.InputError, match="damaged"):
+        after_a_restart(opened)

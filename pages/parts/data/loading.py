@@ -60,8 +60,8 @@ def _take(sheets: list[SourceFile]) -> None:
     present = work.project.study.files
     if work.current.example or not work.current.holds_work:
         _start(with_files(Study(), sheets))
-    elif new := [sheet for sheet in sheets if sheet not in present]:
-        work.view["arrived"] = new
+    elif any(sheet not in present for sheet in sheets):
+        work.view["arrived"] = sheets
     else:
         work.notice = "These very sheets are in the study already."
 
@@ -78,17 +78,24 @@ def waiting_files() -> list[SourceFile]:
 
 def ask_about_arrival() -> None:
     work = workspace()
-    study = work.project.study
+    study, view = work.project.study, work.view
     before = study if study.files else work.current.last_sheets() or study
-    asked = arrival(before, waiting_files(), not study.files, work.project.settings.hide_names)
+    asked = arrival(
+        before,
+        waiting_files(),
+        was_emptied=not study.files,
+        has_decisions=bool(work.project.decisions),
+        hides_names=work.project.settings.hide_names,
+    )
 
     def answer(option: Option) -> None:
-        if not work.view.pop("arrived", None):  # answered by the first click of two
+        if "arrived" not in view:  # answered by the first click of two
             return
         if option.starts_a_study:
             _start(option.study)
         else:
             work.read(without_stale_levels(option.study, before))
+        del view["arrived"]
 
     with st.container(key="question", gap="small"):
         show.answer(asked.question, " ".join(asked.findings))

@@ -121,8 +121,8 @@ def _intervals(chart: Intervals) -> tuple[list[Spec], Spec]:
         row_height += 10  # for a second line
     legend_height = LEGEND_HEIGHT if any(trace["showlegend"] for trace in data) else 0
     return data, {
-        "height": 112 + legend_height + n_rows * row_height,
-        "margin": _margin(top=44 + legend_height),
+        "height": 126 + legend_height + n_rows * row_height,
+        "margin": _margin(top=50 + legend_height),
         "xaxis": {"title": _title(chart.axis), "range": [low, high], "showgrid": chart.bands is None},
         "yaxis": _named_axis(chart.names, NAME_WIDTH) | {"range": [n_rows - 0.5, -0.5]},
         "shapes": [_rule("x", at) for at, _ in chart.marks] + stripes,

@@ -32,7 +32,9 @@ def decisions_frame(analysis: Analysis) -> pd.DataFrame:
     """Each unit with a decision or a note, with its text and the coders' labels."""
     standing = [each for each in analysis.project.standing.values() if each.today.label or each.decision.note]
     rows = pd.DataFrame([today for _, today in standing], columns=["item", "unit", "label", "status"])
-    table = pd.DataFrame({"id": [decision.id for decision, _ in standing], "item": rows["item"]})
+    units = analysis.everything.units
+    ids = [decision.id if today.unit < 0 else units[today.unit] for decision, today in standing]
+    table = pd.DataFrame({"id": ids, "item": rows["item"]})
     present = rows[rows.unit >= 0]
     described = describe_units(analysis.everything, present).set_axis(present.index)
     table = table.join(described.drop(columns=["id", "item"]))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reliability_core.data.wording import counted, quoted
 from reliability_core.project.corrections.files import with_files
 from reliability_core.project.corrections.options import corrected, options_of
-from reliability_core.project.corrections.replacing import Replacement, replacing
+from reliability_core.project.corrections.replacing import Replacement, replacing, with_the_same_item
 from reliability_core.project.study import Study
 from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.propose import vocabulary
@@ -29,7 +29,9 @@ class Arrival(NamedTuple):
     options: list[Option]
 
 
-def arrival(study: Study, files: Sequence[SourceFile], was_emptied: bool = False, hides_names: bool = False) -> Arrival:
+def arrival(
+    study: Study, files: Sequence[SourceFile], *, was_emptied: bool, has_decisions: bool, hides_names: bool
+) -> Arrival:
     """``was_emptied`` says that the user has removed the sheets of ``study``."""
     alone = with_files(Study(), files)
     arrived = list(alone.files)
@@ -52,14 +54,21 @@ def arrival(study: Study, files: Sequence[SourceFile], was_emptied: bool = False
     elif was_emptied:
         replacements = [Option("Go on with this study", with_files(Study((), study.options), arrived))]
     if not was_emptied:
-        adding = [_adding(study, arrived)]
+        added = _adding(study, [file for file in arrived if file not in study.files])
+        adding = [added._replace(study=_with_decided_items_kept(added.study, study)) if has_decisions else added]
 
     is_replacement = is_version or _has_the_same_coders(study, alone)
     same_study = [*replacements, *adding] if is_replacement else [*adding, *replacements]
     new_study = Option("Start a new study", alone, starts_a_study=True)
-    options = [*same_study, new_study] if is_alike else [new_study, *same_study]
+    # Many studies number their units alike, so shared ids do not bring back sheets that the user removed.
+    is_likely = is_alike and (is_version or not was_emptied)
+    options = [*same_study, new_study] if is_likely else [new_study, *same_study]
     subject = counted(len(arrived), "new file") if hides_names else quoted([file.name for file in arrived], 3)
     findings.append("This study's corrections and decisions hold for whatever joins it, and not for a new study.")
+    if missing := study.options.get("missing"):
+        findings.append(f"Here, {quoted(missing)} means “not coded”.")
+    if has_decisions and not study.refusal and study.ratings.reading.numbers_rows and not study.ratings.text_column:
+        findings.append("The sheets have no ids and no texts, so decisions stay with the numbers of their rows.")
     return Arrival(f"What should be done with {subject}?", findings, [_with_outcome(each) for each in options])
 
 
@@ -121,10 +130,15 @@ def _replacing_options(caption: str, replacement: Replacement, hides_names: bool
 
 def _column_findings(replacement: Replacement, hides_names: bool) -> Iterator[str]:
     new = [name for own in replacement.new_columns.values() for name in own]
-    for words, names in (("would bring", new), ("would lack", replacement.missing_columns)):
+    differences = [
+        ("would bring", "column", new),
+        ("would lack", "column", replacement.missing_columns),
+        ("would lack", "sheet", replacement.missing_tables),
+    ]
+    for words, noun, names in differences:
         if names := list(dict.fromkeys(names)):
             listed = "" if hides_names else f": {quoted(names)}"
-            yield f"A replacement {words} {counted(len(names), 'column')}{listed}."
+            yield f"A replacement {words} {counted(len(names), noun)}{listed}."
 
 
 def _adding(study: Study, files: Sequence[SourceFile]) -> Option:
@@ -139,6 +153,12 @@ def _adding(study: Study, files: Sequence[SourceFile]) -> Option:
         taken.add(name)
         renamed.append(SourceFile(name, file.data))
     return Option("Add beside the old, as another coder's", with_files(study, renamed))
+
+
+def _with_decided_items_kept(study: Study, before: Study) -> Study:
+    for table in before.reader.draft.values():
+        study = with_the_same_item(study, table.name, table)
+    return study
 
 
 def _with_outcome(option: Option) -> Option:
