@@ -61,7 +61,9 @@ def test_corrections_reach_another_study_only_if_the_user_says_so(dashboard):
     dashboard.upload(codes=wide(labels=("1", "2", "9"))).go("data", "Labels")
     dashboard.set("multiselect", "Labels that mean", ["9"]).go("data", "Sheets").click("Remove this file")
     other = wide(labels=("1", "2", "9"), seed=1)
-    assert len(read(dashboard.upload(other=other).click("Go on with this study"))) < 180
+    assert "“9” means “not coded”" in dashboard.upload(other=other).text
+    assert first_answer(dashboard).startswith("Start a new study")
+    assert len(read(dashboard.click("Go on with this study"))) < 180
     assert len(read(dashboard.click("Undo").upload(other=other).click("Start a new study"))) == 180
 
 

@@ -60,8 +60,8 @@ def arrival(
     is_replacement = is_version or _has_the_same_coders(study, alone)
     same_study = [*replacements, *adding] if is_replacement else [*adding, *replacements]
     new_study = Option("Start a new study", alone, starts_a_study=True)
-    # Many studies number their units alike, so shared ids do not bring back sheets that the user removed.
-    is_likely = is_alike and (is_version or not was_emptied)
+    # Many studies number their units alike, so shared ids alone do not make a file a replacement.
+    is_likely = is_alike and (is_version or not (was_emptied or is_replacement))
     options = [*same_study, new_study] if is_likely else [new_study, *same_study]
     subject = counted(len(arrived), "new file") if hides_names else quoted([file.name for file in arrived], 3)
     findings.append("This study's corrections and decisions hold for whatever joins it, and not for a new study.")
