@@ -39,7 +39,7 @@ def validation(folder: Path) -> None:
     ratio(
         "Six models against ten humans, 10,000 units",
         seconds(validate),
-        "reading and `agreement` with all pairs",
+        "reading and `agreement` with all pairs of humans",
         floor,
         3,
     )
