@@ -189,6 +189,11 @@ class Ratings:
     def origin(self) -> str:
         return quoted(self.sources) if self.sources else "the data"
 
+    @property
+    def size_in_words(self) -> str:
+        n_coders = len(self.coders) - len(self.references)
+        return f"{counted(n_coders, 'coder')}, {counted(len(self.items), 'item')}, {counted(len(self.units), 'unit')}"
+
     def coder_codes(self, coders: Iterable[object]) -> list[int]:
         return _positions("coder", [coders] if isinstance(coders, str) else coders, self.coders)
 

@@ -8,7 +8,7 @@ from reliability_core.data.errors import Choice, InputError, Question, UnknownIt
 from reliability_core.data.labels import item_phrase, name_key
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.reading import Reading, TableReading
-from reliability_core.data.wording import counted, listing, quoted
+from reliability_core.data.wording import listing, quoted
 from reliability_core.sheets.apply.assemble import assemble
 from reliability_core.sheets.apply.runs import gather
 from reliability_core.sheets.files import Parsing
@@ -144,7 +144,5 @@ class Reader:
             except InputError:
                 break
             else:
-                sizes = {"coder": len(ratings.coders) - len(ratings.references), "item": len(ratings.items)}
-                sizes["unit"] = len(ratings.units)
-                return ", ".join(counted(size, noun) for noun, size in sizes.items())
+                return ratings.size_in_words
         return ""

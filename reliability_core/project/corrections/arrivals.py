@@ -164,8 +164,4 @@ def _with_decided_items_kept(study: Study, before: Study) -> Study:
 def _with_outcome(option: Option) -> Option:
     if option.study.refusal:
         return option
-    ratings = option.study.ratings
-    sizes = {"coder": len(ratings.coders) - len(ratings.references), "item": len(ratings.items)}
-    sizes["unit"] = len(ratings.units)
-    outcome = ", ".join(counted(size, noun) for noun, size in sizes.items())
-    return option._replace(caption=f"{option.caption} ({outcome})")
+    return option._replace(caption=f"{option.caption} ({option.study.ratings.size_in_words})")

@@ -12,9 +12,8 @@ from reliability_core.project.corrections.options import corrected, options_of, 
 from reliability_core.project.study import Study
 from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.formats.table import Table
+from reliability_core.sheets.options import BY_COLUMN
 from reliability_core.sheets.propose.header import ROWS_SEARCHED
-
-BY_COLUMN = ("roles", "coder_of", "item_of", "unit_of")
 
 
 class Replacement(NamedTuple):
@@ -122,7 +121,7 @@ def _with_header_found(study: Study, name: str, old: TableReading, old_table: Ta
 def _without_options_on(study: Study, name: str, missing: list[str]) -> Study:
     """A row filter stays, and is refused, since dropping it would let other rows in."""
     own, changes = study.options.get("tables", {}).get(name, {}), dict[str, Any]()
-    for option in BY_COLUMN:
+    for option in BY_COLUMN - {"where"}:
         if not set(missing).isdisjoint(own.get(option) or ()):
             changes[option] = {column: value for column, value in own[option].items() if column not in missing}
     for option in ("columns", "fill_down", "id_col"):
