@@ -13,6 +13,7 @@ from pages.ui.server import workspace
 from pages.ui.text import literal
 from pages.ui.workspace import Workspace
 from reliability_core.data.errors import InputError
+from reliability_core.data.wording import shorten
 from reliability_core.meeting.decisions import CHANGED
 from reliability_core.meeting.review import Reviewed
 from reliability_core.output.views import meeting as views
@@ -78,7 +79,9 @@ def _walk(work: Workspace, step: type[Undone | Redone]) -> None:
     if decision := work.current.walk_decisions(work.seen, step):
         today = work.project.study.reviewer.reviewed([decision])[0].today
         work.view["at"] = today.item, today.unit
-        work.notice = f"{'Took back' if step is Undone else 'Repeated'} the last change to unit {decision.id}."
+        work.notice = (
+            f"{'Took back' if step is Undone else 'Repeated'} the last change to unit {shorten(decision.id, 28)}."
+        )
 
 
 def _undo_buttons(work: Workspace) -> None:

@@ -55,7 +55,7 @@ def coders_sentence(result: Agreement, rows: pd.DataFrame) -> str:
 def unit_heading(ratings: Ratings, item: str, unit: int, position: int, n_units: int) -> tuple[str, str]:
     """What is being decided, and the codebook's definition of it."""
     about = "Unit" if item == UNNAMED_ITEM else f"{item}: unit"
-    heading = f"{about} {shorten(ratings.units[unit], 60)} ({position + 1:,} of {n_units:,})"
+    heading = f"{about} {shorten(ratings.units[unit], 28)} ({position + 1:,} of {n_units:,})"
     return heading, ratings.items[item].definition
 
 
