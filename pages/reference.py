@@ -10,11 +10,11 @@ from pages.ui.confusion import heatmap, units
 from pages.ui.controls import pick, sections
 from pages.ui.server import workspace
 from pages.ui.text import literal
+from reliability_core.data.csv_file import csv_bytes
 from reliability_core.meeting.review import review_notes
 from reliability_core.meeting.units import describe_units
 from reliability_core.output.views import reference as views
 from reliability_core.output.views.meeting import units_table
-from reliability_core.output.writers.csv_file import csv_bytes
 from reliability_core.output.writers.excel import frame_workbook
 from reliability_core.reference.collapse import compare_methods
 from reliability_core.reference.own import against_reference

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from reliability_core.data.csv_file import csv_bytes, csv_text
 from reliability_core.data.errors import InputError, require_choice
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.wording import printable
 from reliability_core.output.document import Table
 from reliability_core.output.views.common import without_unnamed_item
 from reliability_core.output.views.reading import not_counted
-from reliability_core.output.writers.csv_file import csv_bytes, csv_text
 from reliability_core.project.saving import save_file
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from reliability_core.data.csv_file import csv_bytes
 from reliability_core.data.errors import InputError, require_choice
 from reliability_core.output import sections
 from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table
@@ -14,7 +15,6 @@ from reliability_core.output.text.citations import Citations
 from reliability_core.output.text.model_paragraph import validation_texts
 from reliability_core.output.text.paragraph import lone_coder_text, reliability_text
 from reliability_core.output.text.reference_paragraph import reference_text
-from reliability_core.output.writers.csv_file import csv_bytes
 from reliability_core.output.writers.latex import latex, latex_table
 from reliability_core.output.writers.markdown import markdown, markdown_table
 from reliability_core.project.analysis import Analysis

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from reliability_core.data.csv_file import csv_bytes
 from reliability_core.data.ratings import Ratings
 from reliability_core.measures.result import Agreement
 from reliability_core.output.charts.specs import Chart
-from reliability_core.output.writers.csv_file import csv_bytes
 from reliability_core.project.study import Study
 from reliability_core.sheets.files import SourceFile
 

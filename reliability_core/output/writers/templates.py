@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from reliability_core.output.writers.csv_file import csv_bytes
+from reliability_core.data.csv_file import csv_bytes
 from reliability_core.project.samples import sample_project
 from reliability_core.project.saving import zipped
 
