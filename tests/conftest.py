@@ -22,6 +22,11 @@ def data_folder(tmp_path, monkeypatch):
     return tmp_path / "saved"
 
 
+@pytest.fixture(autouse=True, scope="session")
+def rooms_on_loopback():
+    os.environ["INTERCODER_ROOM_ADDRESS"] = "127.0.0.1"
+
+
 @pytest.fixture
 def write(tmp_path):
     def write_file(name, content, encoding="utf-8"):

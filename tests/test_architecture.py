@@ -7,7 +7,7 @@ import reliability_core as rc
 from tests.studies import ROOT, SAMPLES
 
 # Each layer may import from the layers before it, and not from its neighbours in the same line.
-LAYERS = ["about", "data", "sheets measures", "reference planning", "validation meeting", "project", "output"]
+LAYERS = ["about", "data", "sheets measures", "reference planning", "validation meeting", "room", "project", "output"]
 LAYERS += ["teaching api", "cli", "__init__ __main__"]
 RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split()}
 SOURCES = {

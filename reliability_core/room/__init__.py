@@ -1,0 +1,1 @@
+"""A live room: its state, and the small server that devices talk to."""
