@@ -8,6 +8,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from contextlib import contextmanager
+from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Unpack
@@ -612,7 +613,7 @@ def save_project(project: ProjectState, path: PathLike) -> None:
 
 
 def _as_project(state: ProjectState) -> Project:
-    return Project(state.study, state.settings, state.decisions, state.earlier, state.name)
+    return Project(*(getattr(state, field.name) for field in fields(state)))
 
 
 def _stated(keywords: Mapping[str, Any]) -> dict[str, Any]:

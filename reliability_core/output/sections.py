@@ -18,6 +18,7 @@ from reliability_core.output.views import model_charts
 from reliability_core.output.views import pairs as pair_views
 from reliability_core.output.views.headline import weakest_first
 from reliability_core.output.views.reading import log_table
+from reliability_core.output.views.room import votes_table
 from reliability_core.project.analysis import Analysis
 from reliability_core.validation.result import Validation
 
@@ -137,8 +138,9 @@ def data_tables(analysis: Analysis) -> list[Table]:
     """What only the workbook and the archive hold."""
     reference = Table.of("reference", "Reference", analysis.reference().to_frame(), is_data=True)
     log = log_table(analysis.study.ratings, analysis.settings.hide_names)
+    votes = [votes_table(analysis.project)] if analysis.project.rooms else []
     if not analysis.has_team:
-        return [reference, log]
+        return [reference, *votes, log]
     result = analysis.agreement()
     tables = [
         agreement_views.coefficients_table(result, result.metrics, is_data=True),
@@ -147,4 +149,5 @@ def data_tables(analysis: Analysis) -> list[Table]:
     if not result.ratings.anonymous:
         tables.append(pair_views.pairs_table(result))
     split = describe_units(result.ratings, split_units(result))
-    return [*tables, reference, meeting_views.units_table(split, "Disagreements, most split first", is_data=True), log]
+    disagreements = meeting_views.units_table(split, "Disagreements, most split first", is_data=True)
+    return [*tables, reference, disagreements, *votes, log]

@@ -19,6 +19,11 @@ def aliases_for(humans: Iterable[str], others: Iterable[str] = ()) -> Aliases:
     return {name: f"Coder {_letters(number)}" for number, name in enumerate(order)}
 
 
+def aliases_in_a_room(people: Iterable[str]) -> Aliases:
+    """People type their own names, so nothing says which coder each is."""
+    return {name: alias.replace("Coder", "Voter") for name, alias in aliases_for(list(people)).items()}
+
+
 def _letters(number: int) -> str:
     """A to Z, then AA."""
     first, last = divmod(number, len(ascii_uppercase))

@@ -93,8 +93,7 @@ class Autosave:
         if is_intact and history.revision == self._n_written:
             return
         as_left, self._as_left = self._as_left or {}, None
-        for folder in (self.path.parent, self.path, self.path / SHEETS):
-            folder.mkdir(0o700, parents=True, exist_ok=True)
+        self.make_folders()
         for checksum, data in sheets.items():
             path = self.path / SHEETS / checksum
             is_there = checksum in as_left if is_intact else path.is_file() and path.read_bytes() == data
@@ -108,6 +107,17 @@ class Autosave:
             write_whole(self.path / EVENTS, lines, private=True)
             write_whole(self.path / MANIFEST, json_bytes(history.start, indent=1), private=True)
         self._as_left, self._n_written = self.fingerprint(), history.revision
+
+    def make_folders(self) -> None:
+        for folder in (self.path.parent, self.path, self.path / SHEETS):
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+
+    def room_file(self, id: str) -> Path:
+        return self.path / f"room-{id}.sqlite"
+
+    def room_files(self) -> list[Path]:
+        """Of rooms that have not been closed."""
+        return sorted(self.path.glob(self.room_file("*").name))
 
     def _append(self, lines: bytes) -> None:
         with open(self.path / EVENTS, "ab", opener=owner_only) as file:

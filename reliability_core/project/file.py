@@ -42,7 +42,7 @@ def is_project_path(path: object) -> bool:
 
 
 def project_bytes(project: ProjectState) -> bytes:
-    if not project.study.files:
+    if not project.study.files and not project.rooms:
         raise InputError(
             "A project file holds files, and these ratings came from none. Save them as CSV and read that."
         )
@@ -111,5 +111,6 @@ def project_from(history: History, file_of: FileOf) -> ProjectState:
         decisions=tuple(history.decisions),
         earlier=restored_study(setup.earlier, file_of) if setup.earlier else None,
         name=history.name,
+        rooms=tuple(history.rooms),
     )
     return with_item_name_kept(project) if history.start.version < 3 else project

@@ -11,6 +11,7 @@ from msgspec import UNSET, UnsetType
 from reliability_core.meeting.decisions import Decision, now
 from reliability_core.project.settings import Settings
 from reliability_core.project.stored import Manifest, StoredStudy
+from reliability_core.room.record import RoomRecord
 
 
 class Track(StrEnum):
@@ -40,6 +41,12 @@ class Renamed(Dated, frozen=True):
     name: str
 
 
+class Held(Dated, frozen=True):
+    """A room has closed. Its votes cannot be undone."""
+
+    room: RoomRecord
+
+
 class Undone(Dated, frozen=True):
     track: Track
 
@@ -48,7 +55,7 @@ class Redone(Dated, frozen=True):
     track: Track
 
 
-Event = Changed | Decided | Renamed | Undone | Redone
+Event = Changed | Decided | Renamed | Held | Undone | Redone
 
 
 class Setup(NamedTuple):
@@ -73,6 +80,7 @@ class History:
         self.undone_setups: list[Setup] = []
         self.decisions = list(self.start.decisions)
         self.undone_decisions: list[Decision] = []
+        self.rooms = list(self.start.rooms)
         self._hides_names = self.start.settings.hide_names
 
     @property
@@ -104,6 +112,8 @@ class History:
                 self.undone_decisions.clear()
             case Renamed(name=name):
                 self.name = name
+            case Held(room=room):
+                self.rooms.append(room)
             case Undone(track=Track.SETUP) if self.can_undo(Track.SETUP):
                 self.undone_setups.append(self.setups.pop())
             case Undone(track=Track.DECISIONS) if self.decisions:

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any, NamedTuple
 
+import msgspec
 from msgspec import UNSET, UnsetType
 
 from reliability_core.data.errors import InputError
@@ -16,7 +17,18 @@ from reliability_core.meeting.decisions import Decision
 from reliability_core.project.analysis import Analysis
 from reliability_core.project.autosave import Autosave
 from reliability_core.project.file import checked_sheet, project_from, refusing_damage
-from reliability_core.project.history import Changed, Decided, Event, History, Redone, Renamed, Setup, Track, Undone
+from reliability_core.project.history import (
+    Changed,
+    Decided,
+    Event,
+    Held,
+    History,
+    Redone,
+    Renamed,
+    Setup,
+    Track,
+    Undone,
+)
 from reliability_core.project.state import ProjectState
 from reliability_core.project.stored import (
     VERSION,
@@ -28,6 +40,10 @@ from reliability_core.project.stored import (
     stored_study,
 )
 from reliability_core.project.study import Study
+from reliability_core.room.events import Opened
+from reliability_core.room.journal import Journal
+from reliability_core.room.record import RoomRecord
+from reliability_core.room.state import Room
 from reliability_core.sheets.files import SourceFile
 
 
@@ -64,6 +80,7 @@ class OpenStudy:
         self._sheets = {file.checksum: file.data for file in files_of(project)}
         self._last_changes: dict[Hashable, Seen] = {}
         self._taken_over_at = 0
+        self.room: Room | None = None  # one that has not been closed
         self.is_closed = False
         self._analysis = Analysis(project)
         self._lock = threading.RLock()
@@ -72,6 +89,7 @@ class OpenStudy:
     def resumed(cls, save: Autosave) -> "OpenStudy":
         opened = cls(save.path.name, ProjectState(), save)
         opened._load(save)
+        opened._resume_room(save)
         return opened
 
     def _load(self, save: Autosave) -> None:
@@ -85,7 +103,8 @@ class OpenStudy:
             with suppress(OSError, ValueError):  # only undoing needs these, and says so if one is gone
                 self._sheets[checksum] = checked_sheet(save.member, StoredSheet("", checksum)).data
         self.project = project
-        self.history = history if history.start.version == VERSION else History(manifest_of(project))
+        self.history = history if history.start.version >= 3 else History(manifest_of(project))
+        self.history.start = msgspec.structs.replace(self.history.start, version=VERSION)
 
     @property
     def analysis(self) -> Analysis:
@@ -99,7 +118,7 @@ class OpenStudy:
         history = self.history
         if self.is_closed:
             return False
-        if history.decisions or history.undone_decisions:
+        if history.decisions or history.undone_decisions or history.rooms or self.room:
             return True
         return not self.example and bool(self._sheets)
 
@@ -130,6 +149,10 @@ class OpenStudy:
     def close(self) -> None:
         """For good: nothing is changed or written afterwards."""
         with self._lock:
+            if self.room:
+                self.room.end()
+                self.room.journal.delete()
+                self.room = None
             if self.save:
                 self.save.delete()
             self.is_closed = True
@@ -211,6 +234,53 @@ class OpenStudy:
         self._last_changes |= dict.fromkeys(subjects, Seen(seen.author, self.history.revision))
         self.keep()
         self.project = project
+
+    # Rooms
+
+    def start_room(self, opening: Opened) -> Room:
+        with self._lock:
+            if self.room:
+                raise Conflict("This study has a room already. Close it first.")
+            if self.save:
+                with suppress(OSError):  # the journal says what is wrong
+                    self.save.make_folders()
+            self.room = Room.opened(Journal(self.save.room_file(opening.id) if self.save else None), opening)
+            self.keep()
+            return self.room
+
+    def close_room(self, room: Room) -> RoomRecord:
+        """Its votes move from its own file into the study."""
+        room.end()
+        with self._lock:
+            record = room.record()
+            if self.room is room:
+                self.keep()
+                if record.votes:
+                    self._record(Seen("", 0), Held(record), self.project_with_votes)
+                self.room = None
+                if self.save_failure:
+                    room.journal.close()
+                else:
+                    room.journal.delete()
+            return record
+
+    @property
+    def project_with_votes(self) -> ProjectState:
+        """With those of an open room too."""
+        project, room = self.project, self.room
+        return replace(project, rooms=(*project.rooms, room.record())) if room else project
+
+    def _resume_room(self, save: Autosave) -> None:
+        for path in save.room_files():
+            try:
+                room = Room.resumed(Journal(path))
+            except InputError as error:
+                self.damage = f"{self.damage} {error}".strip()
+                continue
+            if any(held.id == room.opening.id for held in self.project.rooms):
+                room.journal.delete()
+            else:
+                self.room = room
 
     # Earlier states
 

@@ -1,5 +1,6 @@
 """The units that a meeting goes through, and how far it has come."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.arrays import Array
+from reliability_core.data.errors import InputError
 from reliability_core.data.ratings import Ratings
+from reliability_core.data.wording import quoted
 from reliability_core.measures.result import Agreement
 from reliability_core.meeting.agenda import split_units
-from reliability_core.meeting.decisions import CHANGED
+from reliability_core.meeting.decisions import CHANGED, unit_codes
 from reliability_core.meeting.units import Cell, units_in_cell
 from reliability_core.project.analysis import Analysis
 
@@ -54,14 +57,28 @@ def meeting_queue(
 
     Decided units are added, even where the coders now agree.
     """
-    result, review = analysis.agreement(), analysis.project.review
+    result, review = analysis.agreement(), _on_present_units(analysis)
     rows = analysis.cached(_split_rows, result, item, coder, cell)
-    review = review[(review.unit >= 0) & review["item"].isin(list(result.panels))]
     decided = review.set_index(["item", "unit"])
     outside = review[rows.get_indexer(decided.index) < 0]
     if len(outside):
         rows = rows.append(_kept(outside, result.ratings, item, coder, cell))
     return Queue(rows, decided)
+
+
+def chosen_queue(analysis: Analysis, ids: Sequence[str], item: str | None = None) -> Queue:
+    """These units in this order, split or not, on one item or on each."""
+    ratings, units = analysis.ratings, unit_codes(analysis.ratings, list(ids))
+    if unknown := [id for id, unit in zip(ids, units, strict=True) if unit < 0]:
+        raise InputError(f"There is no unit {quoted(unknown)}. The ids are like {quoted(ratings.units[:2])}.")
+    items = list(ratings.items) if item is None else [item]
+    rows = pd.MultiIndex.from_product([pd.unique(units), items], names=["unit", "item"]).swaplevel()
+    return Queue(rows, _on_present_units(analysis).set_index(["item", "unit"]))
+
+
+def _on_present_units(analysis: Analysis) -> pd.DataFrame:
+    review = analysis.project.review
+    return review[(review.unit >= 0) & review["item"].isin(list(analysis.ratings.items))]
 
 
 def _split_rows(result: Agreement, item: str | None, coder: str | None, cell: Cell | None) -> pd.MultiIndex:

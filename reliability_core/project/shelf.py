@@ -2,6 +2,7 @@
 
 import secrets
 import threading
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +35,7 @@ class Shelf:
         self.folder = folder
         self.open_studies: dict[str, OpenStudy] = {}
         self._listed: dict[str, tuple[Fingerprint, Entry]] = {}
+        self._interrupted = [path.name for path in folder.glob("*/") if Autosave(path).room_files()] if folder else []
         self._lock = threading.RLock()
 
     def add(self, project: ProjectState, example: bool = False) -> OpenStudy:
@@ -71,6 +73,15 @@ class Shelf:
             found = [self._saved_entry(save) for save in saves if save.path.name not in self.open_studies]
             found += [entry_of(opened) for opened in reversed(self.open_studies.values()) if opened.holds_work]
         return sorted(found, key=lambda entry: entry.changed_at, reverse=True)
+
+    def with_rooms(self) -> list[OpenStudy]:
+        """The studies whose room is open, or was when Intercoder stopped."""
+        with self._lock:
+            for id in self._interrupted:
+                with suppress(InputError):  # the list of studies says what is wrong
+                    self.open(id)
+            self._interrupted = []
+            return [opened for opened in self.open_studies.values() if opened.room]
 
     def _save(self, id: str) -> Autosave | None:
         return Autosave(self.folder / id) if self.folder else None

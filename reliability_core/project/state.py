@@ -1,4 +1,4 @@
-"""What is saved of a project: its sheets with their reading, the choices made and the decisions taken."""
+"""What is saved of a project: its sheets with their reading, the choices, the decisions and the votes."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +13,7 @@ from reliability_core.meeting.decisions import Decision, decide, unit_codes
 from reliability_core.meeting.review import Reviewed, Standing, review_table
 from reliability_core.project.settings import Settings
 from reliability_core.project.study import Study
+from reliability_core.room.record import RoomRecord
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class ProjectState:
     decisions: tuple[Decision, ...] = ()
     earlier: Study | None = None
     name: str = ""
+    rooms: tuple[RoomRecord, ...] = ()
 
     def with_settings(self, **changes: Any) -> Self:
         """With other choices, such as ``coders``, ``metric``, ``method`` or ``conf_level``."""

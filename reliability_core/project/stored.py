@@ -12,9 +12,10 @@ from reliability_core.meeting.decisions import Decision
 from reliability_core.project.settings import Settings
 from reliability_core.project.state import ProjectState
 from reliability_core.project.study import Study
+from reliability_core.room.record import RoomRecord
 from reliability_core.sheets.files import SourceFile
 
-VERSION = 3
+VERSION = 4
 
 
 class StoredSheet(msgspec.Struct, frozen=True):
@@ -42,6 +43,7 @@ class Manifest(Stamp, frozen=True):
     settings: Settings
     decisions: tuple[Decision, ...]
     name: str = ""
+    rooms: tuple[RoomRecord, ...] = ()
 
 
 FileOf = Callable[[StoredSheet], SourceFile]
@@ -66,6 +68,7 @@ def manifest_of(project: ProjectState) -> Manifest:
         settings=project.settings,
         decisions=project.decisions,
         name=project.name,
+        rooms=project.rooms,
     )
 
 

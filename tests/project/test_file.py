@@ -20,7 +20,7 @@ def members():
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_file_of_each_version_opens_whole(version):
     project = rc.open_project(VERSION_1.with_stem(f"version{version}"))
     assert (project.analysis.coders, project.settings.method, project.settings.seed) == (
@@ -34,6 +34,13 @@ def test_a_file_of_each_version_opens_whole(version):
     ]
     assert project.agreement().point("krippendorff") == pytest.approx(0.8062511)
     assert project.earlier_agreement().point("krippendorff") == pytest.approx(0.6043508)
+
+
+def test_a_file_of_version_4_has_its_votes():
+    (room,) = rc.open_project(VERSION_1.with_stem("version4")).rooms
+    votes = [(room.people[vote.person].name, vote.label, vote.at.year) for vote in room.votes]
+    assert votes == [("Simulated 1", "developing", 2027), ("Simulated 2", "advanced", 2027)]
+    assert room.ballots[0].is_about("E01", "style")
 
 
 def test_it_reopens_to_the_same_numbers_in_the_api_and_the_command(tmp_path, command):

@@ -1,5 +1,7 @@
 """A meeting's agenda, coders and rounds as tables and charts."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -63,12 +65,14 @@ def unit_text(ratings: Ratings, unit: int) -> str:
     return ratings.texts(np.array([unit]))[0]
 
 
-def labels_on_offer(ratings: Ratings, item: str, unit: int, is_blind: bool) -> tuple[list[str], list[str]]:
+def labels_on_offer(
+    ratings: Ratings, item: str, unit: int, is_blind: bool, voted: Iterable[str] = ()
+) -> tuple[list[str], list[str]]:
     """The labels that get a key, and the rest. A short scale is all keys, so that they keep their meaning."""
     labels = list(ratings.items[item].rescaled().scale.labels)
     if len(labels) <= SHORT_SCALE:
         return labels, []
-    given = set() if is_blind else set(labels_given(ratings, item, unit).values())
+    given = set() if is_blind else {*labels_given(ratings, item, unit).values(), *voted}
     keyed = [label for label in labels if label in given][:SHORT_SCALE]
     return keyed, [label for label in labels[:MAX_LABELS] if label not in keyed]
 
