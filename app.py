@@ -13,5 +13,9 @@ def main() -> None:
 
 
 app = st.App(
-    main, middleware=[Middleware(server.BrowserCookie)], lifespan=server.lifespan, on_script_error=frame.apologise
+    main,
+    routes=server.room_routes(),
+    middleware=[Middleware(server.BrowserCookie)],
+    lifespan=server.lifespan,
+    on_script_error=frame.apologise,
 )

@@ -1,4 +1,4 @@
-"""Seven short lessons. Their settings live in the URL, and no upload is needed."""
+"""Seven short lessons, whose settings live in the URL, and one that a class codes itself. None needs an upload."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from pages.parts.room.classroom import offer_a_class
 from pages.ui import show
 from pages.ui.controls import button, go_to
 from pages.ui.server import workspace
@@ -16,6 +17,7 @@ from reliability_core.teaching import chance, practice
 from reliability_core.teaching.lesson import Lesson
 
 SHARED: Any = {"bind": "query-params"}
+CLASS = "Class"
 LEVELS = {"nominal": "Categories", "ordinal": "Ordered categories", "interval": "Measurements"}
 
 
@@ -104,24 +106,29 @@ def analyse(lesson: Lesson) -> None:
     go_to("agreement")
 
 
+def teach(question: str, controls: Callable[[], Lesson]) -> None:
+    show.answer(question)
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        lesson = controls()
+        for formula in lesson.formulas:
+            st.latex(formula, width="content")
+    with right:
+        show.chart(lesson.chart, "lesson chart", height=350)
+        show.sentence(lesson.takeaway, "takeaway")
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        show.download("This simulated data", lambda: lesson.study().files[0].data, "simulated.csv", type="tertiary")
+        why = "Your own sheets are set aside, not lost."
+        button("Analyse it", analyse, lesson, help=why, icon=":material/arrow_forward:")
+
+
 # Switching pages wipes the settings from the address, and only a fresh load reads them from it again.
 if (settings := st.session_state.pop("lesson_left", "")) and not st.query_params:
     st.html(f'<script>location.replace("?{settings}")</script>', unsafe_allow_javascript=True)
 name = st.segmented_control(
-    "Lesson", list(LESSONS), default="Guessing", required=True, key="lesson", label_visibility="collapsed", **SHARED
+    "Lesson", [*LESSONS, CLASS], default="Guessing", required=True, key="lesson", label_visibility="collapsed", **SHARED
 )
-question, controls = LESSONS[name]
-show.answer(question)
-left, right = st.columns([2, 3], gap="large")
-with left:
-    lesson = controls()
-    for formula in lesson.formulas:
-        st.latex(formula, width="content")
-with right:
-    show.chart(lesson.chart, "lesson chart", height=350)
-    show.sentence(lesson.takeaway, "takeaway")
-with st.container(horizontal=True, horizontal_alignment="right"):
-    show.download("This simulated data", lambda: lesson.study().files[0].data, "simulated.csv", type="tertiary")
-    button(
-        "Analyse it", analyse, lesson, help="Your own sheets are set aside, not lost.", icon=":material/arrow_forward:"
-    )
+if name == CLASS:
+    offer_a_class()
+else:
+    teach(*LESSONS[name])

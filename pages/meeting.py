@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts.meeting.deciding import SHORTCUTS, decide
+from pages.parts.meeting.room import offer_a_room
 from pages.parts.meeting.rounds import rounds
 from pages.ui import show
 from pages.ui.confusion import take_to_meeting
@@ -59,4 +60,4 @@ def coders() -> None:
 
 
 st.html(f"<script>{SHORTCUTS}</script>", unsafe_allow_javascript=True)
-sections("meeting", {"Agenda": agenda, "Decide": decide, "Coders": coders, "Rounds": rounds})
+sections("meeting", {"Agenda": agenda, "Decide": decide, "Room": offer_a_room, "Coders": coders, "Rounds": rounds})

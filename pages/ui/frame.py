@@ -12,6 +12,7 @@ import streamlit as st
 from pages.ui import show
 from pages.ui.controls import button
 from pages.ui.question import ask
+from pages.ui.rooms import interrupted, offer_to_reopen
 from pages.ui.server import keep_study_on_refresh, workspace
 from pages.ui.sidebar import sidebar
 from pages.ui.studies import list_studies, warn_if_unsaved
@@ -30,13 +31,15 @@ PAGES = {
     "report": "description",
     "plan": "checklist",
     "learn": "school",
+    "room": "sensors",
 }
 ANALYSES = ("Agreement", "Reference", "Model", "Meeting", "Report")
 
 
 def page(name: str) -> Any:
     icon = f":material/{PAGES[name]}:"
-    return st.Page(FOLDER / f"{name}.py", title=name.capitalize(), icon=icon, default=name == "data")
+    looks: Any = {"default": name == "data", "visibility": "hidden" if name == "room" else "visible"}
+    return st.Page(FOLDER / f"{name}.py", title=name.capitalize(), icon=icon, **looks)
 
 
 def link(name: str, label: str) -> None:
@@ -73,8 +76,9 @@ def run(current: Any) -> None:
         with st.sidebar:
             sidebar(work, is_analysis=current.title in ANALYSES)
             keep_study_on_refresh(work.current.id)
-        if work.refusal or work.current.save_failure or work.current.damage:
+        if work.refusal or work.current.save_failure or work.current.damage or interrupted():
             with notices.container():
+                offer_to_reopen()
                 warn_if_unsaved()
                 if work.refusal:
                     show.refusal(work.refusal)

@@ -11,17 +11,22 @@ import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.formparsers import MultiPartParser
 from starlette.requests import HTTPConnection
+from starlette.responses import RedirectResponse
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pages.ui.workspace import Browser, Workspace
 from reliability_core.data.errors import MAX_FILE_BYTES
 from reliability_core.project.autosave import folder_for
 from reliability_core.project.shelf import Shelf
+from reliability_core.room.web import Lobby
 
 COOKIE, COOKIE_SECONDS = "intercoder_browser", 365 * 24 * 3600
 LOOPBACK = {"127.0.0.1", "localhost", "::1"}
 TAB_COOKIE = "intercoder_study"
+JOIN_PATH = "/join"
 _browsers: dict[str, Browser] = {}
+hosted_lobby = Lobby()  # empty unless the server is hosted
 
 
 def is_hosted() -> bool:
@@ -60,9 +65,20 @@ def keep_study_on_refresh(id: str) -> None:
 
 def free_idle_workspaces() -> None:
     for token, browser in list(_browsers.items()):
-        if browser.shelf.folder is None and time.monotonic() - browser.last_used > 60 * idle_minutes():
+        if browser.shelf.folder is not None:
+            continue
+        rooms = [opened.room for opened in browser.shelf.with_rooms() if opened.room]
+        last_used = max([browser.last_used, *(room.last_active for room in rooms)])
+        if time.monotonic() - last_used > 60 * idle_minutes():
             del _browsers[token]
+            for room in rooms:
+                room.end()
             browser.shelf.open_studies.clear()  # a tab that is still open holds on to the shelf
+
+
+def room_routes() -> list[BaseRoute]:
+    """Without the first, the dashboard would answer for the address that people type."""
+    return [Route(JOIN_PATH, RedirectResponse(f"{JOIN_PATH}/")), Mount(JOIN_PATH, hosted_lobby.app)]
 
 
 @asynccontextmanager

@@ -9,11 +9,11 @@ from typing import Any
 import streamlit as st
 
 from pages.ui.text import literal
+from reliability_core.data.csv_file import csv_bytes
 from reliability_core.data.errors import InputError, Question
 from reliability_core.output.charts.interactive import CONFIG, to_plotly
 from reliability_core.output.charts.specs import Chart
 from reliability_core.output.document import Table
-from reliability_core.output.writers.csv_file import csv_bytes
 from reliability_core.output.writers.html_table import html_table
 
 MOST_ROWS, ROWS_WITHOUT_SCROLLING = 250, 30
@@ -36,8 +36,11 @@ def note(text: str) -> None:
     sentence(text, "note")
 
 
-def beside_label(votes: str, definition: str) -> None:
+def beside_label(votes: str, definition: str, in_room: str = "", share: float = 0) -> None:
+    """``in_room`` is the room's votes for the label, with a bar as long as their ``share``."""
     parts = f'<strong>{escape(votes)}</strong> <span title="{escape(definition)}">{escape(definition)}</span>'
+    if in_room:
+        parts = f'<b class="in-room" style="--share: {share:.0%}">Room: {escape(in_room)}</b> {parts}'
     st.html(f'<p class="beside-label">{parts}</p>')
 
 

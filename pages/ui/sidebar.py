@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.ui import show
 from pages.ui.controls import button, control, go_to, setting
+from pages.ui.rooms import open_room_buttons
 from pages.ui.server import workspace
 from pages.ui.studies import save_project_button, where_it_is_kept
 from pages.ui.workspace import Workspace
@@ -21,8 +22,11 @@ MOST_CHIPS = 30
 
 def sidebar(work: Workspace, is_analysis: bool) -> None:
     analysis = work.analysis
+    open_room_buttons()
     _study_in_hand(work)
     if not analysis.study.files:
+        if work.current.room or work.project.rooms:
+            save_project_button("save project")
         return
     if is_analysis and not analysis.study.refusal:
         ratings = analysis.study.ratings

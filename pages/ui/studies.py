@@ -44,8 +44,8 @@ def _rename_button(entry: Entry) -> None:
 
 def save_project_button(key: str) -> None:
     current = workspace().current
-    what = "One file with the sheets as uploaded (names included), your choices and the decisions."
-    show.download("Save project", lambda: project_bytes(current.project), PROJECT_NAME, help=what, key=key)
+    what = "One file with the sheets as uploaded (names included), your choices, the decisions and any votes."
+    show.download("Save project", lambda: project_bytes(current.project_with_votes), PROJECT_NAME, help=what, key=key)
 
 
 def where_it_is_kept() -> str:

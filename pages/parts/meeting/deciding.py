@@ -7,27 +7,35 @@ from typing import Any
 
 import streamlit as st
 
+from pages.parts.meeting.choosing import FILTERS, choose_queue
+from pages.parts.meeting.voting import Poll, poll_controls, room_agreement, voting_room
 from pages.ui import show
-from pages.ui.controls import button, control, remembered
+from pages.ui.controls import button, control
 from pages.ui.server import workspace
 from pages.ui.text import literal
 from pages.ui.workspace import Workspace
+from reliability_core.data.csv_file import csv_bytes
 from reliability_core.data.errors import InputError
 from reliability_core.data.wording import shorten
 from reliability_core.meeting.decisions import CHANGED
 from reliability_core.meeting.review import Reviewed
 from reliability_core.output.views import meeting as views
 from reliability_core.output.views.studies import decisions_frame
-from reliability_core.output.writers.csv_file import csv_bytes
 from reliability_core.project.history import Redone, Track, Undone
-from reliability_core.project.queue import Queue, meeting_queue
+from reliability_core.project.queue import Queue
+from reliability_core.project.rooms.ballots import ask_about_unit
 
 SHORTCUTS = Path(__file__).with_name("shortcuts.js").read_text("utf-8")
-FILTERS = ("queue item", "queue coder", "queue cell")
 
 
 def _move(work: Workspace, queue: Queue, position: int | None) -> None:
+    """The room follows the host's steps. A mere redraw, as in a second tab, leaves it where it is."""
     work.view["at"] = None if position is None else queue.rows[position]
+    if room := voting_room(work):
+        if position is None:
+            room.show(None)
+        else:
+            ask_about_unit(room, work.analysis, *queue.rows[position])
 
 
 @dataclass(frozen=True)
@@ -52,6 +60,16 @@ class Turn:
     @property
     def note(self) -> str:
         return self.standing.decision.note if self.standing else ""
+
+    @property
+    def poll(self) -> Poll | None:
+        room = voting_room(self.work)
+        return Poll(room, room.ballots_about(self.id, self.item)) if room else None
+
+    @property
+    def awaits_reveal(self) -> bool:
+        """While a room votes, the screen shows nothing that could sway it."""
+        return self.poll is not None and not self.poll.is_revealed
 
     def key(self, name: str) -> str:
         return f"{name} {self.work.current.id} {self.id} {self.item}"
@@ -93,39 +111,20 @@ def _undo_buttons(work: Workspace) -> None:
 
 def decide() -> None:
     work = workspace()
-    bar = st.container(horizontal=True, vertical_alignment="center")
-    queue = _choose_queue(bar)
+    queue = choose_queue()
     position = queue.position_of(work.view.get("at"))
     position = queue.next_open() if position is None else position
+    if work.view.pop("asks on arrival", False):
+        _move(work, queue, position)
     if position is None:
         _finished(queue)
     else:
-        _move(work, queue, position)
-        item, unit = queue.rows[position]
+        item, unit = work.view["at"] = queue.rows[position]
         id, standing = work.analysis.ratings.units[unit], work.project.standing.get((item, unit))
         _one_unit(Turn(work, queue, position, item, unit, id, standing))
+    if room := voting_room(work):
+        room_agreement(work, room)
     _downloads()
-
-
-def _choose_queue(bar: Any) -> Queue:
-    work = workspace()
-    ratings, view = work.analysis.ratings, work.view
-    view["queue cell"] = cell if (cell := view.get("queue cell")) and cell.is_in(ratings) else None
-    with bar:
-        progress = st.container()
-        narrow = {"index": None, "label_visibility": "collapsed", "width": 150}
-        for name, options in (("item", list(ratings.items)), ("coder", [] if ratings.anonymous else ratings.coders)):
-            key, is_choice = f"queue {name}", len(options) > (1 if name == "item" else 2)
-            choose = partial(remembered, st.selectbox, f"Only this {name}", key, None, options=options, **narrow)
-            view[key] = choose(placeholder=f"Every {name}") if is_choice else None
-        if cell := view["queue cell"]:
-            caption = literal(f"Only {cell.labels[0]} against {cell.labels[1]}")
-            button(caption, view.pop, "queue cell", icon=":material/close:", help="Show all units again")
-        remembered(st.toggle, "Hide the labels at first", "blind", False, width="content")
-    queue = meeting_queue(work.analysis, *(view.get(name) for name in FILTERS))
-    n_decided = len(queue) - int(queue.is_open.sum())
-    progress.progress(n_decided / (len(queue) or 1), f"{n_decided:,} of {len(queue):,} decided")
-    return queue
 
 
 def _finished(queue: Queue) -> None:
@@ -142,26 +141,30 @@ def _finished(queue: Queue) -> None:
 def _one_unit(turn: Turn) -> None:
     work, queue = turn.work, turn.queue
     ratings = work.analysis.ratings
-    is_blind = bool(work.view.get("blind") and work.view.get("revealed") != (turn.item, turn.unit))
+    is_hidden = bool(work.view.get("blind") and work.view.get("revealed") != (turn.item, turn.unit))
+    is_blind = turn.awaits_reveal if turn.poll else is_hidden
     left, right = st.columns([2, 3])
     with left:
         show.answer(*views.unit_heading(ratings, turn.item, turn.unit, turn.position, len(queue)))
         show.sentence(views.unit_text(ratings, turn.unit), "passage")
         if ratings.text_column is None:
             show.note("To see each unit's text here, add a column called “text” to a sheet.")
-        if is_blind:
+        if turn.poll:
+            poll_controls(turn.poll, partial(_move, work, queue, turn.position))
+        elif is_blind:
             button("Reveal the coders' labels", work.view.update, {"revealed": (turn.item, turn.unit)}, shortcut="V")
     with right:
         _labels(turn, is_blind)
     with st.container(key="note", horizontal=True, vertical_alignment="center", gap="xsmall"):
         looks = {"placeholder": "A note on why (press N)", "label_visibility": "collapsed"}
-        control(st.text_input, "Note", turn.note, turn.save_note, turn.key("note"), **looks)
+        if not turn.awaits_reveal:
+            control(st.text_input, "Note", turn.note, turn.save_note, turn.key("note"), **looks)
         is_first, is_last = turn.position == 0, turn.position == len(queue) - 1
         button("Back", _move, work, queue, turn.position - 1, shortcut="Left", disabled=is_first)
         button("Next", _move, work, queue, turn.position + 1, shortcut="Right", disabled=is_last)
         button("Skip", _move, work, queue, queue.next_open(turn.position), shortcut="S")
         _undo_buttons(work)
-    if turn.standing and turn.decided is not None:
+    if turn.standing and turn.decided is not None and not turn.awaits_reveal:
         with st.container(horizontal=True, vertical_alignment="center"):
             sentence = f"Decided: {turn.decided}."
             if turn.standing.today.status == CHANGED:
@@ -171,19 +174,23 @@ def _one_unit(turn: Turn) -> None:
 
 
 def _labels(turn: Turn, is_blind: bool) -> None:
-    """A row for each: its button, who gave it, and its definition."""
-    ratings = turn.work.analysis.ratings
-    labels, others = views.labels_on_offer(ratings, turn.item, turn.unit, is_blind)
+    """A row for each: its button, the room's votes, who gave it, and its definition."""
+    ratings, poll, is_locked = turn.work.analysis.ratings, turn.poll, turn.awaits_reveal
+    in_room = poll.words if poll else {}
+    labels, others = views.labels_on_offer(ratings, turn.item, turn.unit, is_blind, in_room)
     votes = {} if is_blind else views.votes_in_words(ratings, turn.item, turn.unit)
     definitions = ratings.items[turn.item].scale.definitions
     with st.container(key="labels"):
         for label, key in zip(labels, views.keys_for(labels), strict=True):
-            looks: Any = {"type": "primary", "icon": ":material/check:"} if label == turn.decided else {}
+            is_marked = label == turn.decided and not is_locked
+            looks: Any = {"type": "primary", "icon": ":material/check:"} if is_marked else {}
             looks |= {"key": turn.key(f"label {key}"), "shortcut": key, "wrap": True, "width": "stretch"}
-            button(literal(label), turn.record, label, **looks)
-            show.beside_label(votes.get(label, ""), definitions.get(label, ""))
+            button(literal(label), turn.record, label, disabled=is_locked, **looks)
+            share = poll.share(label) if poll else 0
+            show.beside_label(votes.get(label, ""), definitions.get(label, ""), in_room.get(label, ""), share)
     show.note(" ".join(f"{label}: {given}." for label, given in votes.items() if label not in labels))
-    if others:
+    show.sentence(" ".join(f"Room, for {label}: {words}." for label, words in in_room.items() if label not in labels))
+    if others and not is_locked:
         control(
             st.selectbox,
             "Another label",

@@ -6,14 +6,21 @@ from typing import Any
 import streamlit as st
 
 from pages.ui import show
-from pages.ui.controls import remembered, uploader
+from pages.ui.controls import button, remembered, uploader
+from pages.ui.rooms import asks_to_send_texts, open_room
 from pages.ui.server import workspace
 from reliability_core.data.errors import InputError
 from reliability_core.data.wording import counted, listing, names_in
 from reliability_core.output.views.plan import draw_summary
+from reliability_core.output.views.room import IDS_ONLY
 from reliability_core.output.writers.coding_sheets import coding_workbooks
-from reliability_core.planning.draw import draw_sample, guess_columns, read_codebook
+from reliability_core.planning.draw import Draw, draw_sample, guess_columns, read_codebook
+from reliability_core.project.rooms.ballots import drawn_ballot
 from reliability_core.project.saving import zipped
+from reliability_core.project.state import ProjectState
+from reliability_core.room.events import Opened
+from reliability_core.room.record import Way
+from reliability_core.sheets.apply.codebook import Entry
 from reliability_core.sheets.files import SourceFile
 from reliability_core.sheets.first_sheet import first_sheet
 from reliability_core.sheets.sheet import Sheet
@@ -48,13 +55,32 @@ def draw_the_sample() -> None:
         options |= _for_whom()
     with lead:
         draw = workspace().analysis.cached(draw_sample, corpus, **options)
-        read_codebook(codebook)
+        entries = read_codebook(codebook)
         show.answer(*draw_summary(draw))
         if not draw.units.text.any():
             show.warning("The workbooks will hold ids but no text. Choose the text to code, if the corpus has it.")
-        show.download(
-            "Workbooks (zip)", lambda: zipped(coding_workbooks(draw, codebook)), "workbooks.zip", type="primary"
-        )
+        with st.container(horizontal=True):
+            show.download(
+                "Workbooks (zip)", lambda: zipped(coding_workbooks(draw, codebook)), "workbooks.zip", type="primary"
+            )
+            with st.popover("Or hand it out in a room"):
+                _room_form(draw, entries)
+
+
+def _room_form(draw: Draw, entries: list[Entry]) -> None:
+    show.sentence("Everyone who joins codes all of these units on a phone or laptop, in an order of their own.")
+    sends_texts = asks_to_send_texts("draw texts", IDS_ONLY)
+    is_next_round = bool(workspace().project.study.files) and remembered(
+        st.checkbox, "This is the next round of the loaded study", "draw next", False
+    )
+    button("Open a room", _hand_out, draw, entries, sends_texts, is_next_round, type="primary")
+
+
+def _hand_out(draw: Draw, entries: list[Entry], sends_texts: bool, is_next_round: bool) -> None:
+    ballot = drawn_ballot(draw, entries)
+    if not is_next_round:
+        workspace().start(ProjectState(name=f"Sample of {counted(len(draw.units), 'unit')}"))
+    open_room(Opened(Way.OWN_PACE, sends_texts), lambda room: room.ask(ballot))
 
 
 def _which_units(corpus: Sheet) -> dict[str, Any]:
