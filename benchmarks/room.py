@@ -53,7 +53,7 @@ async def join(devices: list[Device]) -> None:
 
 
 async def vote_within(seconds: float, devices: list[Device], is_room: bool) -> list[float]:
-    """Each one's wait. In a room, they also wait for the host and fetch their screen, as the page does."""
+    """Each one's wait. In a room, they also keep a request open to hear from the host, as the page does."""
     screen = json.loads(await devices[0].send("/screen", {})) if is_room else None
     label = screen["queries"][0]["options"][0]["label"] if screen else "yes"
     vote = {"ballot": screen["ballot"] if screen else 0, "place": 0, "prompt": 0, "label": label}
@@ -64,10 +64,7 @@ async def vote_within(seconds: float, devices: list[Device], is_room: bool) -> l
         await asyncio.sleep(delay)
         start = time.perf_counter()
         await device.send("/vote", vote)
-        wait = time.perf_counter() - start
-        if is_room:
-            await device.send("/screen", {})
-        return wait
+        return time.perf_counter() - start
 
     waits = await asyncio.gather(*map(wait_of, devices, np.random.default_rng(0).uniform(0, seconds, len(devices))))
     for task in waiting:

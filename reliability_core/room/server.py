@@ -1,6 +1,7 @@
 """A server for one room. It runs beside the dashboard, from when the room opens until it closes."""
 
 import errno
+import gc
 import os
 import socket
 import sys
@@ -48,7 +49,9 @@ def serve(room: Room, address: str) -> None:
         listener.close()
 
     lobby.add(room, f"http://{address}:{port}")
-    room.stoppers.append(stop)
+    # Searching all of the dashboard's objects for garbage would hold every vote up for a fifth of a second.
+    gc.freeze()
+    room.stoppers += [gc.unfreeze, stop]
     thread.start()
 
 

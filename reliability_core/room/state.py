@@ -184,10 +184,10 @@ class Room:
         """No vote is taken afterwards, and the room is no longer served."""
         with self.lock:
             self.is_ended = True
-            self.turn += 1
         self.stop_serving()
 
     def stop_serving(self) -> None:
+        self.turn += 1  # so that no device is left waiting
         while self.stoppers:
             self.stoppers.pop()()
         self.entrance = ""

@@ -22,7 +22,7 @@ from reliability_core.room.screens import screen_of
 from reliability_core.room.state import Room
 
 COOKIE, COOKIE_SECONDS = "intercoder_room", 30 * 24 * 3600
-LONGEST_WAIT, LOOK_EVERY = 20, 0.2  # seconds
+LONGEST_WAIT, LOOK_EVERY = 20, 0.05  # seconds
 EVERYONE = ""
 Body = TypeVar("Body")
 
@@ -56,6 +56,7 @@ class Lobby:
 
     def __init__(self) -> None:
         self.rooms: dict[str, Room] = {}
+        self._watchers: dict[tuple[str, int], asyncio.Task[None]] = {}
         self._of_people = Allowance(limits.REQUESTS_OF_A_PERSON)
         self._of_strangers = Allowance(limits.REQUESTS_BEFORE_JOINING)
         self._wrong_codes = Allowance(limits.WRONG_CODES_OF_AN_ADDRESS)
@@ -122,15 +123,23 @@ class Lobby:
         if (person := room.person_of(device)) is None:
             raise HTTPException(403, "This device is not in the room, so its vote was not counted. Join first.")
         room.vote(person, vote.ballot, vote.place, vote.prompt, vote.label)
-        return _json({})
+        return _json(screen_of(room, person, vote.ballot, vote.place))
 
     async def _wait(self, request: Request) -> Response:
         """Answers once the host has changed something."""
         room, _ = self._admit(request)
-        seen, deadline = await _body(request, SeenTurn), time.monotonic() + LONGEST_WAIT
-        while room.turn == seen.turn and time.monotonic() < deadline:
-            await asyncio.sleep(LOOK_EVERY)
+        seen = await _body(request, SeenTurn)
+        if seen.turn == room.turn and not room.is_ended:
+            await asyncio.wait([self._turn_after(seen.turn, room)], timeout=LONGEST_WAIT)
         return _json({"turn": room.turn, "is_ended": room.is_ended})
+
+    def _turn_after(self, turn: int, room: Room) -> asyncio.Task[None]:
+        """One task watches for all of a room's devices."""
+        key = room.opening.key, turn
+        if key not in self._watchers:
+            self._watchers[key] = asyncio.create_task(_until_past(turn, room))
+            self._watchers[key].add_done_callback(lambda _: self._watchers.pop(key))
+        return self._watchers[key]
 
     def _admit(self, request: Request) -> tuple[Room, str]:
         """The room, and the checksum by which it knows this device."""
@@ -143,6 +152,11 @@ class Lobby:
         if room is None:
             raise HTTPException(404, "This room is not open. Check the link against the screen.")
         return room, device
+
+
+async def _until_past(turn: int, room: Room) -> None:
+    while room.turn == turn:
+        await asyncio.sleep(LOOK_EVERY)
 
 
 def _address(request: Request) -> str:

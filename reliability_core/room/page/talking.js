@@ -56,13 +56,12 @@ function report(error) {
   say("trouble", (error instanceof Trouble ? error.message : NO_CONNECTION) + unsent);
 }
 
-// Gives the last vote that was counted.
+// Gives the last vote that was counted, with the screen that answered it.
 async function sendUnsent() {
   let counted = null;
   while (kept.unsent.length) {
     try {
-      await post("vote", kept.unsent[0]);
-      counted = kept.unsent[0];
+      counted = {...kept.unsent[0], screen: await post("vote", kept.unsent[0])};
       say("status", `Your vote is in: ${counted.label}.`);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -80,7 +79,8 @@ const isAnswered = (screen) => screen.queries.every((query) => query.own !== nul
 async function catchUp() {
   if (shown?.stage === "ended") return;
   const counted = await sendUnsent();
-  let screen = await post("screen", {ballot: kept.ballot, place: kept.place});
+  const isAtVote = counted?.ballot === kept.ballot && counted?.place === kept.place;
+  let screen = isAtVote ? counted.screen : await post("screen", {ballot: kept.ballot, place: kept.place});
   const wasOpen = shown?.stage === "voting" && shown.place === screen.place && !isAnswered(shown);
   if (counted && wasOpen && screen.is_own_pace && isAnswered(screen)) {
     screen = await post("screen", {ballot: screen.ballot, place: screen.next_open});
