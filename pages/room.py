@@ -18,7 +18,8 @@ work = workspace()
 
 
 def to_the_units() -> None:
-    work.view.update({"meeting": "Decide", "asks on arrival": True})
+    work.view["meeting"] = "Decide"
+    work.view.pop("shown", None)  # so that the page starts where the room is
     go_to("meeting")
 
 

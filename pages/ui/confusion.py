@@ -62,7 +62,7 @@ def units(ratings: Ratings, item: str, found: Array, where: str, cell: Cell | No
 
 def take_to_meeting(cell: Cell | None, item: str | None = None) -> None:
     queue = {"queue cell": cell, "queue item": item, "queue coder": None, "queue ids": None}
-    workspace().view.update({"meeting": "Decide", "at": None, "asks on arrival": True} | queue)
+    workspace().view.update({"meeting": "Decide", "at": None} | queue)
     go_to("meeting")
 
 

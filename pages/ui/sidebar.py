@@ -25,6 +25,8 @@ def sidebar(work: Workspace, is_analysis: bool) -> None:
     open_room_buttons()
     _study_in_hand(work)
     if not analysis.study.files:
+        if work.project.rooms and not work.current.room:
+            button("This study's votes", go_to, "room", type="primary", icon=":material/how_to_vote:")
         if work.current.room or work.project.rooms:
             save_project_button("save project")
         return

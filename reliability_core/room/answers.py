@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 
 from reliability_core.data.errors import InputError
 from reliability_core.data.labels import MISSING
@@ -38,4 +39,4 @@ def checked_label(prompt: Prompt, given: str) -> str:
         raise InputError("Type a number, such as 12 or 3.5.")
     if prompt.level == "ratio" and typed.startswith("-"):
         raise InputError("This measurement cannot be negative.")
-    return typed.replace(",", ".")
+    return f"{Decimal(typed.replace(',', '.')).normalize() + 0:f}"  # 7.0 and 07 are 7

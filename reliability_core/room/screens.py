@@ -10,6 +10,7 @@ from reliability_core.room.record import Ballot, Prompt, Status, Way
 from reliability_core.room.state import Room
 
 Stage = Literal["join", "removed", "waiting", "voting", "done", "revealed", "results", "ended"]
+NO_VOTES = "You coded nothing in this round, so there is nothing to compare. Wait for the host."
 
 
 class Option(msgspec.Struct, omit_defaults=True):
@@ -57,7 +58,7 @@ def screen_of(room: Room, person: int | None, ballot: int | None = None, place: 
             _together(screen, room, person, room.current)
         elif room.current in room.revealed:
             screen.stage = "results"
-            screen.sentences = room.told.get(room.current, {}).get(person, ())
+            screen.sentences = room.told.get(room.current, {}).get(person, [NO_VOTES])
         else:
             _own_pace(screen, room, person, room.current, place if ballot == room.current else None)
         return screen
@@ -76,9 +77,9 @@ def _together(screen: Screen, room: Room, person: int, number: int) -> None:
 
 
 def unit_number(room: Room, ballot: int) -> int:
-    """Units are counted as they come up. An id may say more than the devices should know."""
-    ids = list(dict.fromkeys(each.units[0].id for each in room.ballots))
-    return ids.index(room.ballots[ballot].units[0].id) + 1
+    """Each unit and item gets a number as it comes up. An id may say more than the devices should know."""
+    subjects = [(each.units[0].id, each.prompts[0].item) for each in room.ballots]
+    return list(dict.fromkeys(subjects)).index(subjects[ballot]) + 1
 
 
 def _own_pace(screen: Screen, room: Room, person: int, number: int, place: int | None) -> None:

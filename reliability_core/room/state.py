@@ -144,16 +144,10 @@ class Room:
     # What the host does
 
     def ask(self, ballot: Ballot) -> int:
-        """Asking the same again goes back to it, with its votes. Gives its number."""
+        """Gives its number."""
         with self.lock:
-            if ballot in self.ballots:
-                self.show(self.ballots.index(ballot))
-            else:
-                self._happen(events.Asked(ballot))
-            return self.ballots.index(ballot)
-
-    def ask_again(self, ballot: int) -> None:
-        self.ask(replace(self.ballots[ballot], attempt=self.ballots[ballot].attempt + 1))
+            self._happen(events.Asked(ballot))
+            return len(self.ballots) - 1
 
     def show(self, ballot: int | None) -> None:
         if ballot != self.current:

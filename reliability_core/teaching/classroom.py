@@ -114,7 +114,9 @@ def kappa_spread(results: list[Agreement]) -> Plot:
     for name, result in zip(ROUNDS, results, strict=False):
         kappas = result.pair_estimates(metric="cohen_kappa").estimate.dropna()
         series.append(Series(name, centres, np.histogram(kappas, KAPPA_EDGES)[0], "bars"))
-        if len(kappas):
+        if len(kappas) == 1:
+            ranges.append(f"{name}, the one pair has a kappa of {decimal(kappas.min())}.")
+        elif len(kappas):
             ranges.append(
                 f"{name}, the kappas of {counted(len(kappas), 'pair')} run from {decimal(kappas.min())} to "
                 f"{decimal(kappas.max())}."

@@ -10,7 +10,13 @@ from playwright.sync_api import expect
 import reliability_core as rc
 from reliability_core.data.wording import decimal
 from reliability_core.output.views.headline import figure
+from reliability_core.room.events import Opened
+from reliability_core.room.journal import Journal
+from reliability_core.room.record import Prompt, Way
+from reliability_core.room.server import serve
+from reliability_core.room.state import Room
 from reliability_core.teaching.exercises import exercises
+from tests.room.rooms import TONE, ballot
 from tests.studies import wide
 
 NAMES = ["Ana", "<i>Luis", "Gemma"]
@@ -197,3 +203,19 @@ def test_a_hosted_dashboard_serves_the_room_itself(own_server, visit, browser, d
     phones[0].sees("Text 1 of 15")
     assert phones[0].page.url.startswith(f"{server.url}/join/")
     assert not data_folder.exists()
+
+
+def test_going_on_keeps_typed_numbers_and_waits_for_the_connection(browser):
+    room = Room.opened(Journal(None), Opened(Way.OWN_PACE))
+    room.ask(ballot("u1", "u2", "u3", prompts=(Prompt("size", ()), TONE)))
+    serve(room, "127.0.0.1")
+    phone = Phone(browser, room.link, "Ana")
+    phone.page.get_by_label("A number").fill("7,5")
+    phone.page.context.set_offline(True)
+    phone.page.get_by_role("button", name="Next").tap()
+    phone.sees("Your vote is kept")
+    assert phone.page.evaluate("document.querySelector('main').inert")
+    phone.page.context.set_offline(False)
+    phone.sees("(2 of 3)")
+    room.end()
+    assert [vote.label for vote in room.record().votes] == ["7.5"]

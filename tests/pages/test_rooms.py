@@ -53,11 +53,39 @@ def test_a_second_tab_does_not_move_the_room(host):
     assert room.current == 0
 
 
+def vote_and_go_on(host, room, *units):
+    for labels in units:
+        for name, label in zip("AB", labels, strict=True):
+            code_all(room, name, lambda *_, label=label: label)
+        host.run().click("Reveal").click("Next")
+
+
+def test_renaming_a_label_keeps_the_votes_and_mixes_no_old_labels_with_new(host):
+    room = voting(host)
+    vote_and_go_on(host, room, ("low", "mid"), ("mid", "mid"))
+    code_all(room, "A", lambda *_: "mid")
+    host.go("data").replace(codes=wide().replace("mid", "medium")).go("meeting")
+    assert "1 of 2 has voted" in host.click("Back").click("Next").text
+    vote_and_go_on(host.click("Next"), room, ("low", "low"), ("medium", "medium"))
+    assert "in the room is 1.000" in host.text
+    assert "The votes on 2 units do not count" in host.text
+
+
+def test_undo_takes_the_room_along_and_a_fresh_start_finds_it(host):
+    room = voting(host)
+    host.click("Reveal").click("low").click("Undo")
+    assert room.current == 0
+    heading = host.click("Next").click("Next").text.partition("(3 of")[0][-10:]
+    host.work.view.clear()
+    assert f"{heading}(3 of" in host.go("room").click("Go on voting").go("meeting").text
+    assert room.current == 2
+
+
 def test_any_units_can_be_chosen_by_id(host):
     room = voting(host)
     assert "no unit “x9”" in host.set("text_input", "Ids of units", "u003, x9").refusal
     assert "u003 (1 of 2)" in host.set("text_input", "Ids of units", "u003, u001").text
-    host.click("Ask the room").click("Next")
+    host.click("Next")
     assert room.ballots[room.current].units[0].id == "u001"
 
 
@@ -75,6 +103,8 @@ def test_a_handout_becomes_a_round_and_pushes_nothing_out(host, has_decided):
     assert (host.work.current is not first, first.project.has_decisions) == (has_decided, has_decided)
     assert host.work.analysis.coders == ("<b>Luis", "Ana")
     assert len(first.project.rooms) == len(host.work.project.rooms) == 1
+    latest = host.work.project
+    assert host.go("meeting", "Room").click("Analyse as a round").work.project is latest
 
 
 def test_a_draw_is_handed_out_from_plan(host):
@@ -97,7 +127,7 @@ def test_a_teacher_tries_a_class_alone(host):
     assert "The class's alpha is" in host.click("End the round").text
     assert "went from" in host.click("Give the definition").click("End the round").text
     assert "simulated" in host.text
-    host.click("Yes, close it").click("Analyse as a round")
+    host.click("Yes, close it").go("data").click("This study's votes").go("room").click("Analyse as a round")
     assert "went from" in host.go("meeting", "Rounds").text
     assert not own.project.rooms
 

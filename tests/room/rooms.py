@@ -16,7 +16,11 @@ class Device:
     """It keeps all that it was told in ``heard``."""
 
     def __init__(self, room, name=None):
-        self.link, self.client, self.heard = room.link, httpx.Client(trust_env=False), ""
+        self.link, self.client, self.heard = (
+            room.link,
+            httpx.Client(trust_env=False, headers={"connection": "close"}),
+            "",
+        )
         self.page = self.client.get(self.link)
         if name:
             assert self.post("join", name=name).status_code == 200

@@ -99,6 +99,13 @@ def test_the_host_removes_a_person_and_locks_the_room(served):
     assert not room.spread(number)
 
 
+def test_another_item_of_the_same_unit_has_another_heading(served):
+    room = served()
+    room.ask(ballot("u1"))
+    room.ask(ballot("u1", prompts=(Prompt("size", ()),)))
+    assert Device(room, "Ana").screen["heading"] == "Unit 2"
+
+
 def test_wrong_codes_are_limited(served):
     room = served()
 
@@ -125,7 +132,9 @@ def test_input_past_the_limits_is_refused(served, monkeypatch):
     assert 429 in [ana.post("screen").status_code for _ in range(2 * limits.REQUESTS_OF_A_PERSON.times + 1)]
 
 
-@pytest.mark.parametrize(("typed", "kept"), [("3,5", "3.5"), (" 12 ", "12"), ("1,250", None), ("1e9", None)])
+@pytest.mark.parametrize(
+    ("typed", "kept"), [("3,5", "3.5"), (" 012,00 ", "12"), ("100", "100"), ("-0", "0"), ("1,250", None), ("1e9", None)]
+)
 def test_a_measurement_is_one_plain_number(served, typed, kept):
     room = served()
     room.ask(ballot("u1", prompts=(Prompt("size", (), "interval"),)))

@@ -5,8 +5,9 @@ import pytest
 
 import reliability_core as rc
 from reliability_core.output.views.room import agreement_so_far, votes_table
+from reliability_core.planning.draw import read_codebook
 from reliability_core.project.analysis import Analysis
-from reliability_core.project.rooms.ballots import ask_about_unit, sample_ballot
+from reliability_core.project.rooms.ballots import ask_about_unit, drawn_ballot, sample_ballot
 from reliability_core.project.rooms.rounds import as_project, room_analysis
 from reliability_core.project.shelf import Shelf
 from reliability_core.project.state import ProjectState
@@ -67,7 +68,7 @@ def test_together_only_revealed_first_votes_of_present_people_count():
             code_all(room, name, lambda *_, label=label: label)
         if unit < 2:
             room.reveal(room.current)
-            room.ask_again(room.current)
+            ask_about_unit(room, opened.analysis, "(unnamed)", unit, attempt=2)
             code_all(room, "A", lambda *_: "high")
             room.reveal(room.current)
     room.mark(2, Status.REMOVED)
@@ -93,6 +94,12 @@ def test_votes_survive_a_restart_and_reach_the_project_file(tmp_path):
     assert (len(votes), set(votes.coder), votes.voted_at.str.contains("T").all()) == (60, set(NAMES), True)
     assert set(votes_table(project.with_settings(hide_names=True)).frame.coder) == {"Voter A", "Voter B", "Voter C"}
     assert "Gemma" in rc.report(path).to_bytes("csv", "votes").decode()
+
+
+def test_a_label_that_means_not_coded_is_refused():
+    draw = rc.draw_sample(wide(), 5, ["ana"])
+    with pytest.raises(rc.InputError, match="“NA” means not coded"):
+        drawn_ballot(draw, read_codebook({"topic": ["yes", "no", "NA"]}))
 
 
 def test_too_large_a_handout_is_refused():

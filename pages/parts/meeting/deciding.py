@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.meeting.choosing import FILTERS, choose_queue
-from pages.parts.meeting.voting import Poll, poll_controls, room_agreement, voting_room
+from pages.parts.meeting.voting import Poll, lead_the_room, poll_controls, room_agreement, voting_room
 from pages.ui import show
 from pages.ui.controls import button, control
 from pages.ui.server import workspace
@@ -23,19 +23,13 @@ from reliability_core.output.views import meeting as views
 from reliability_core.output.views.studies import decisions_frame
 from reliability_core.project.history import Redone, Track, Undone
 from reliability_core.project.queue import Queue
-from reliability_core.project.rooms.ballots import ask_about_unit
+from reliability_core.project.rooms.ballots import ask_about_unit, unit_in_room
 
 SHORTCUTS = Path(__file__).with_name("shortcuts.js").read_text("utf-8")
 
 
 def _move(work: Workspace, queue: Queue, position: int | None) -> None:
-    """The room follows the host's steps. A mere redraw, as in a second tab, leaves it where it is."""
     work.view["at"] = None if position is None else queue.rows[position]
-    if room := voting_room(work):
-        if position is None:
-            room.show(None)
-        else:
-            ask_about_unit(room, work.analysis, *queue.rows[position])
 
 
 @dataclass(frozen=True)
@@ -111,18 +105,22 @@ def _undo_buttons(work: Workspace) -> None:
 
 def decide() -> None:
     work = workspace()
-    queue = choose_queue()
+    queue, room = choose_queue(), voting_room(work)
     position = queue.position_of(work.view.get("at"))
+    if room and "shown" not in work.view:
+        position = queue.position_of(unit_in_room(room, work.analysis.ratings))
     position = queue.next_open() if position is None else position
-    if work.view.pop("asks on arrival", False):
-        _move(work, queue, position)
+    _move(work, queue, position)
+    if room:
+        with show.refusals():
+            lead_the_room(work, room, work.view["at"])
     if position is None:
         _finished(queue)
     else:
-        item, unit = work.view["at"] = queue.rows[position]
+        item, unit = queue.rows[position]
         id, standing = work.analysis.ratings.units[unit], work.project.standing.get((item, unit))
         _one_unit(Turn(work, queue, position, item, unit, id, standing))
-    if room := voting_room(work):
+    if room:
         room_agreement(work, room)
     _downloads()
 
@@ -150,7 +148,7 @@ def _one_unit(turn: Turn) -> None:
         if ratings.text_column is None:
             show.note("To see each unit's text here, add a column called “text” to a sheet.")
         if turn.poll:
-            poll_controls(turn.poll, partial(_move, work, queue, turn.position))
+            poll_controls(turn.poll, partial(ask_about_unit, turn.poll.room, work.analysis, turn.item, turn.unit))
         elif is_blind:
             button("Reveal the coders' labels", work.view.update, {"revealed": (turn.item, turn.unit)}, shortcut="V")
     with right:

@@ -59,12 +59,14 @@ def _definition(exercise: Exercise) -> None:
 
 
 def results(room: Room, ballot: int) -> None:
+    lead = st.container()
+    if ballot == 0:
+        button("Give the definition, and start the second round", start_round, room, 2, type="primary")
     rounds = workspace().analysis.cached(classroom.revealed_results, room, room.turn)
     record = room.record()
-    show.answer(*classroom.headline(rounds, record.is_simulated))
-    if len(rounds) == 1:
-        button("Give the definition, and start the second round", start_round, room, 2, type="primary")
-    else:
+    with lead:
+        show.answer(*classroom.headline(rounds, record.is_simulated))
+    if len(rounds) > 1:
         show.chart(classroom.change_chart(rounds), "class change", height=190)
     left, right = st.columns(2, gap="large")
     with left:

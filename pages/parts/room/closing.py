@@ -10,7 +10,7 @@ from pages.ui.controls import button, go_to
 from pages.ui.server import workspace
 from reliability_core.data.csv_file import csv_bytes
 from reliability_core.output.views.room import record_description, votes_table
-from reliability_core.project.rooms.rounds import as_project, fits_in_place, with_round
+from reliability_core.project.rooms.rounds import as_project, fits_in_place, is_loaded, with_round
 from reliability_core.room.record import RoomRecord, Way
 from reliability_core.room.state import Room
 
@@ -30,7 +30,9 @@ def finish(room: Room) -> None:
 
 def analyse(record: RoomRecord) -> None:
     work = workspace()
-    if fits_in_place(work.project, record):
+    if is_loaded(work.project, record):
+        work.notice = "These votes are this study's ratings already."
+    elif fits_in_place(work.project, record):
         work.change(partial(with_round, record=record))
         if work.project.earlier:
             work.notice = "The votes are now the latest round. Meeting compares it with the one before, under Rounds."

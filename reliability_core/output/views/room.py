@@ -9,7 +9,7 @@ from reliability_core.output.views.common import pool_phrase, without_unnamed_it
 from reliability_core.output.views.headline import figure
 from reliability_core.project.aliases import aliases_in_a_room
 from reliability_core.project.analysis import Analysis
-from reliability_core.project.rooms.rounds import room_analysis
+from reliability_core.project.rooms.rounds import room_analysis, under_old_labels
 from reliability_core.project.rooms.votes import votes_frame
 from reliability_core.project.state import ProjectState
 from reliability_core.room.record import RoomRecord, Status, Way
@@ -39,6 +39,9 @@ def _votes_of(record: RoomRecord) -> pd.DataFrame:
         "removed" if person.status is Status.REMOVED else "simulated" if person.is_simulated else "present"
         for person in people
     ]
+    if record.way is not Way.OWN_PACE:
+        revealed = set(record.revealed)
+        rows["revealed"] = ["yes" if vote.ballot in revealed else "no" for vote in votes]
     return rows
 
 
@@ -46,7 +49,14 @@ def record_description(record: RoomRecord) -> str:
     n_people = len({vote.person for vote in record.votes})
     size = f"{counted(len(record.votes), 'vote')} by {counted(n_people, 'person', 'people')}"
     simulated = ", most of them simulated" if record.is_simulated else ""
-    return f"{WAYS[record.way]}, on {record.opened_at:%d %B %Y at %H:%M}: {size}{simulated}."
+    return f"{WAYS[record.way]}, on {record.opened_at:%d %B %Y at %H:%M}: {size}{simulated}.{_left_out(record)}"
+
+
+def _left_out(record: RoomRecord) -> str:
+    n_units = len(under_old_labels(record)) if record.way is Way.TOGETHER else 0
+    return (
+        f" The votes on {counted(n_units, 'unit')} do not count, as the labels have changed since." if n_units else ""
+    )
 
 
 def answers_given(room: Room, ballot: int) -> dict[str, int]:
@@ -77,7 +87,8 @@ def spread_in_words(room: Room, ballots: list[int]) -> dict[str, str]:
 
 def agreement_so_far(analysis: Analysis, room: Room) -> tuple[str, str]:
     """Where people vote together: the figure, and what it rests on."""
-    too_few = "", f"Agreement in the room shows here once {FEWEST_UNITS} units are revealed."
+    left_out = _left_out(room.record())
+    too_few = "", f"Agreement in the room shows here once {FEWEST_UNITS} units are revealed.{left_out}"
     try:
         own = room_analysis(analysis, room)
         result, metric = own.agreement(), own.metric
@@ -94,5 +105,5 @@ def agreement_so_far(analysis: Analysis, room: Room) -> tuple[str, str]:
     return (
         f"{sentence_case(result.title(metric))} in the room is {listing(figures, 3)}.",
         f"The first votes of {size}. Units that were picked for discussion are harder than most, so do not report "
-        "this as the study's reliability.",
+        f"this as the study's reliability.{left_out}",
     )

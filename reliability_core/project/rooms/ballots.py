@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec.structs import replace
 
 from reliability_core.data.arrays import Array
 from reliability_core.data.errors import InputError, require_number
-from reliability_core.data.ratings import Item
+from reliability_core.data.labels import MISSING
+from reliability_core.data.ratings import Item, Ratings
 from reliability_core.data.reading import DRAW_COLUMN, TARGETED_DRAW
-from reliability_core.data.wording import counted
+from reliability_core.data.wording import counted, quoted
+from reliability_core.meeting.decisions import unit_codes
 from reliability_core.planning.draw import Draw
 from reliability_core.project.analysis import Analysis
 from reliability_core.room.limits import MAX_QUESTIONS
@@ -18,12 +19,23 @@ from reliability_core.room.state import Room
 from reliability_core.sheets.apply.codebook import Entry
 
 
-def ask_about_unit(room: Room, analysis: Analysis, item: str, unit: int) -> None:
-    """A unit that was asked before comes back with its last vote."""
-    ballot = Ballot(_units(analysis, np.array([unit])), (_prompt(analysis.ratings.items[item]),))
-    if before := room.ballots_about(ballot.units[0].id, item):
-        ballot = replace(ballot, attempt=room.ballots[before[-1]].attempt)
-    room.ask(ballot)
+def ask_about_unit(room: Room, analysis: Analysis, item: str, unit: int, attempt: int | None = None) -> None:
+    """Unless a further ``attempt`` is wanted, a unit that was asked before comes back as it was, with its votes."""
+    with room.lock:
+        before = room.ballots_about(analysis.ratings.units[unit], item)
+        if before and (attempt is None or attempt <= len(before)):
+            room.show(before[-1])
+        else:
+            prompts = (_prompt(analysis.ratings.items[item]),)
+            room.ask(Ballot(_units(analysis, np.array([unit])), prompts, len(before) + 1))
+
+
+def unit_in_room(room: Room, ratings: Ratings) -> tuple[str, int] | None:
+    """The item and the unit that the devices show."""
+    if room.current is None:
+        return None
+    ballot = room.ballots[room.current]
+    return ballot.prompts[0].item, int(unit_codes(ratings, [ballot.units[0].id])[0])
 
 
 def sample_ballot(analysis: Analysis, n_units: int, seed: int) -> Ballot:
@@ -40,7 +52,7 @@ def drawn_ballot(draw: Draw, codebook: Sequence[Entry]) -> Ballot:
     context = {DRAW_COLUMN: TARGETED_DRAW} if draw.is_targeted else {}
     units = tuple(Unit(id, text, context) for id, text in zip(draw.units.id, draw.units.text, strict=True))
     prompts = [Prompt(each.name, tuple(each.labels), each.level, each.definition, each.labels) for each in codebook]
-    return Ballot(units, tuple(prompts))
+    return Ballot(units, tuple(map(_checked, prompts)))
 
 
 def _require_few_enough(n_units: int, n_items: int) -> None:
@@ -66,4 +78,10 @@ def _prompt(item: Item) -> Prompt:
     is_any_number = (scale.is_measured or scale.is_continuous) and not scale.n_declared
     labels = () if is_any_number else scale.labels
     definitions = {label: text for label, text in scale.definitions.items() if label in labels}
-    return Prompt(item.name, labels, scale.level, item.definition, definitions)
+    return _checked(Prompt(item.name, labels, scale.level, item.definition, definitions))
+
+
+def _checked(prompt: Prompt) -> Prompt:
+    if blank := [label for label in prompt.labels if label in MISSING]:
+        raise InputError(f"The label {quoted(blank)} means not coded, so votes for it would be lost. Rename it.")
+    return prompt

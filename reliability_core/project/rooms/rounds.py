@@ -14,14 +14,16 @@ from reliability_core.sheets.options import combined
 EVERYONE = {"coders": None, "items": None, "models": None, "reference": None}
 
 
-def first_votes(record: RoomRecord) -> list[int]:
-    """The first ballot on each unit that had votes. A later one follows a talk, so it is not independent."""
-    with_votes = {vote.ballot for vote in record.counted_votes(set(record.revealed))}
-    first: dict[tuple[str, str], int] = {}
-    for number in sorted(with_votes):
-        ballot = record.ballots[number]
-        first.setdefault((ballot.units[0].id, ballot.prompts[0].item), number)
-    return list(first.values())
+def _first_ballots(record: RoomRecord) -> list[int]:
+    """A second vote follows a reveal and a talk, so it is not independent."""
+    return [number for number in record.revealed if record.ballots[number].attempt == 1]
+
+
+def under_old_labels(record: RoomRecord) -> list[int]:
+    """The first ballots that offered a label which their item has since lost. Nothing says what it became."""
+    today = {ballot.prompts[0].item: set(ballot.prompts[0].labels) for ballot in record.ballots}
+    prompts = {number: record.ballots[number].prompts[0] for number in _first_ballots(record)}
+    return [number for number, prompt in prompts.items() if not today[prompt.item].issuperset(prompt.labels)]
 
 
 def room_analysis(analysis: Analysis, room: Room) -> Analysis:
@@ -37,13 +39,19 @@ def _room_analysis(project: ProjectState, room: Room, _turn: int) -> Analysis:
 def as_project(project: ProjectState, record: RoomRecord) -> ProjectState:
     """A room's votes as the latest round. The round before is the project's sheets, or a class's first."""
     if record.way is Way.TOGETHER:
-        study, earlier = study_of(record, first_votes(record)), None
+        study, earlier = study_of(record, set(_first_ballots(record)) - set(under_old_labels(record))), None
     elif record.way is Way.CLASS:
         study, earlier = _class_rounds(record)
     else:
-        study, earlier = study_of(record, [0]), _as_chosen(project) if project.study.files else None
+        study, earlier = study_of(record, [0]), _as_chosen(project) if _follows_the_sheets(record, project) else None
     afresh = ProjectState(settings=project.settings.changed(**EVERYONE), earlier=earlier, name=project.name)
     return replace(afresh.with_study(study), rooms=(record,))
+
+
+def _follows_the_sheets(record: RoomRecord, project: ProjectState) -> bool:
+    """The sheets may be a later room's votes."""
+    handouts = [each for each in project.rooms if each.way is Way.OWN_PACE]
+    return bool(project.study.files) and record not in handouts[:-1]
 
 
 def _class_rounds(record: RoomRecord) -> tuple[Study, Study | None]:
@@ -66,11 +74,18 @@ def _as_chosen(project: ProjectState) -> Study:
     return Study(study.source, options, reading)
 
 
+def is_loaded(project: ProjectState, record: RoomRecord) -> bool:
+    """Whether these votes are the project's sheets already."""
+    votes = as_project(ProjectState(), record).study.files[0]
+    return any(file.checksum == votes.checksum for file in project.study.files)
+
+
 def fits_in_place(project: ProjectState, record: RoomRecord) -> bool:
     """Whether the votes can become this project's latest round and push out nothing: no round, and no decision."""
     if not project.study.files:
         return project.earlier is None
-    return record.way is Way.OWN_PACE and project.earlier is None and not project.has_decisions
+    has_room = project.earlier is None and not project.has_decisions
+    return has_room and record.way is Way.OWN_PACE and _follows_the_sheets(record, project)
 
 
 def with_round(project: ProjectState, record: RoomRecord) -> ProjectState:

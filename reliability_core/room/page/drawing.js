@@ -62,6 +62,12 @@ function answerControls(query, index, vote) {
   });
 }
 
+// What is in the fields, and has not been sent.
+function typedAnswers(screen) {
+  const answers = screen.queries.map((query, prompt) => ({prompt, label: byId(`answer-${prompt}`)?.value}));
+  return answers.filter(({prompt, label}) => label && label !== screen.queries[prompt].own);
+}
+
 function votingScreen(screen, actions) {
   const groups = screen.queries.map((query, index) => make(
     "fieldset", {},

@@ -44,6 +44,7 @@ async function post(path, body, patience = PATIENCE_MS, controller = new AbortCo
 
 function show(screen) {
   shown = screen;
+  byId("screen").inert = false;
   const picture = JSON.stringify({...screen, turn: 0});
   if (picture === drawn) return;
   drawn = picture;
@@ -68,6 +69,7 @@ async function sendUnsent() {
       counted = null;
       say("status", "");
       say("refusal", error.message);
+      keep({place: kept.unsent[0].place});
     }
     keep({unsent: kept.unsent.slice(1)});
   }
@@ -82,7 +84,7 @@ async function catchUp() {
   const isAtVote = counted?.ballot === kept.ballot && counted?.place === kept.place;
   let screen = isAtVote ? counted.screen : await post("screen", {ballot: kept.ballot, place: kept.place});
   const wasOpen = shown?.stage === "voting" && shown.place === screen.place && !isAnswered(shown);
-  if (counted && wasOpen && screen.is_own_pace && isAnswered(screen)) {
+  if (counted && wasOpen && screen.is_own_pace && screen.stage === "voting" && isAnswered(screen)) {
     screen = await post("screen", {ballot: screen.ballot, place: screen.next_open});
     say("status", `Saved: ${counted.label}.`);
   }
@@ -114,12 +116,13 @@ const actions = {
       await catchUp();
     });
   },
+  // Nothing can be tapped until the next unit is there, or a tap that was meant for it would change this one.
   go(place) {
+    const typed = typedAnswers(shown).map((answer) => ({ballot: shown.ballot, place: shown.place, ...answer}));
+    byId("screen").inert = true;
+    keep({unsent: [...kept.unsent, ...typed], place});
     say("status", "");
-    act(async () => {
-      keep({place});
-      await catchUp();
-    });
+    act(catchUp);
   },
   vote(screen, prompt, label) {
     if (performance.now() - drawnAt < DOUBLE_TAP_MS) return;
