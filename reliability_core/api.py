@@ -66,15 +66,18 @@ def read_ratings(
     id_col: Names | None = None,
     coder_col: str | None = None,
     item_col: str | None = None,
+    occasion_col: str | None = None,
     label_col: str | None = None,
     columns: Names | None = None,
     roles: Mapping[str, str] | None = None,
     coder_of: Mapping[str, str] | None = None,
     item_of: Mapping[str, str] | None = None,
     unit_of: Mapping[str, str] | None = None,
+    occasion_of: Mapping[str, str] | None = None,
     coder: str | None = None,
     item: str | None = None,
     unit: str | None = None,
+    occasion: str | None = None,
     worksheet: Names | None = None,
     records: str | None = None,
     encoding: str | None = None,
@@ -126,6 +129,8 @@ def read_ratings(
         The columns of ids, of coders' and items' names and of ratings; or a role for single columns.
     coder_of, item_of, unit_of, coder, item, unit
         Whose ratings a column holds, on which item and of which unit; or the same for a whole sheet.
+    occasion_col, occasion_of, occasion
+        The session, week or round: as a column, for each column of ratings, or for a whole sheet.
     worksheet, records, encoding, delimiter
         The worksheets to read, the list in each JSON record that holds the rows, and how text is parsed.
     header_row, first_row, last_row, where, fill_down, empty_rows, skip

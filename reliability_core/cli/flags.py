@@ -82,12 +82,16 @@ FLAGS = {
     "id_col": Flag("--id", names_in, "A,B", "the id column or columns"),
     "coder_col": Flag("--coder-col", str, "NAME", "the column that names the coder"),
     "item_col": Flag("--item-col", str, "NAME", "the column that names the item"),
+    "occasion_col": Flag("--occasion-col", str, "NAME", "the column that names the session, week or round"),
     "label_col": Flag("--label-col", str, "NAME", "the column that holds the label"),
     "columns": Flag("--columns", names_in, "A,B", "all the columns that hold ratings"),
-    "roles": Flag("--role", _pairs, "COLUMN=ROLE", "id, coder, item, rating, reference, probability or context"),
+    "roles": Flag(
+        "--role", _pairs, "COLUMN=ROLE", "id, coder, item, occasion, rating, reference, probability or context"
+    ),
     "coder_of": Flag("--coder-of", _pairs, "COLUMN=CODER", "whose ratings a column holds"),
     "item_of": Flag("--item-of", _pairs, "COLUMN=ITEM", "the item that a column rates"),
     "unit_of": Flag("--unit-of", _pairs, "COLUMN=UNIT", "the unit that a column rates"),
+    "occasion_of": Flag("--occasion-of", _pairs, "COLUMN=OCCASION", "the occasion of a column's ratings"),
     "order_by": Flag("--order-by", str, "COLUMN", "the times that say which repeated row is the last"),
     "duplicates": Flag("--duplicates", str, "WHICH", "first or last: which row of a repeated id counts"),
     "split": Flag("--split", _one, "MARK", "what separates several labels in a cell; '' for nothing"),

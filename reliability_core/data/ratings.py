@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from reliability_core.data.arrays import Array, is_used, ratio
+from reliability_core.data.arrays import Array, count_distinct, is_used, ratio
 from reliability_core.data.errors import InputError, require_choice
 from reliability_core.data.labels import is_unnamed, name_key, numbers
 from reliability_core.data.ledger import Ledger
+from reliability_core.data.occasions import Occasions
 from reliability_core.data.reading import Reading, Role
 from reliability_core.data.scale import MOST_POINTS, Numbers, Scale, build_scale, level_for_order
 from reliability_core.data.wording import counted, quoted
@@ -159,6 +160,7 @@ class Ratings:
     anonymous: bool = False  # nobody knows which coder gave which rating
     selected_for_errors: bool = False  # the units are a model's least certain, not a random draw
     text_column: str | None = None
+    occasions: Occasions | None = None
     reading: Reading = Reading()  # how the sheets were read
     ledger: Ledger = Ledger()  # what became of their cells
 
@@ -166,7 +168,7 @@ class Ratings:
         return sum(len(item.label) for item in self.items.values())
 
     def __repr__(self) -> str:
-        sizes = [counted(len(self.units), "unit"), counted(len(self.items), "item"), counted(len(self.coders), "coder")]
+        sizes = [self.units_in_words, counted(len(self.items), "item"), counted(len(self.coders), "coder")]
         return f"Ratings({counted(len(self), 'rating')}: {', '.join(sizes)})"
 
     @property
@@ -192,7 +194,38 @@ class Ratings:
     @property
     def size_in_words(self) -> str:
         n_coders = len(self.coders) - len(self.references)
-        return f"{counted(n_coders, 'coder')}, {counted(len(self.items), 'item')}, {counted(len(self.units), 'unit')}"
+        return f"{counted(n_coders, 'coder')}, {counted(len(self.items), 'item')}, {self.units_in_words}"
+
+    @property
+    def units_in_words(self) -> str:
+        if self.occasions is None:
+            return counted(len(self.units), "unit")
+        return f"{counted(len(self.occasions.subjects), 'unit')} on {counted(len(self.occasions.names), 'occasion')}"
+
+    @property
+    def repeated_subjects(self) -> Array | None:
+        """Each unit's subject, where some are rated on several occasions."""
+        return self.occasions.subject_of_unit if self.occasions and self.occasions.recur else None
+
+    def count_subjects(self, units: list[Array]) -> int:
+        subjects = self.repeated_subjects
+        return count_distinct(units if subjects is None else [subjects[own] for own in units])
+
+    def require_occasions(self) -> Occasions:
+        if self.occasions is None:
+            raise InputError(f"{self.origin} has no occasions. Name the column of sessions.", see=["occasion_col"])
+        return self.occasions
+
+    def at_occasion(self, name: object) -> "Ratings":
+        """The ratings of one occasion, under the subjects' own ids."""
+        occasions = self.require_occasions()
+        is_then, subject = occasions.of_unit == occasions.code_of(name), occasions.subject_of_unit
+        items = {
+            name: replace(item, unit=subject[item.unit], probabilities={})
+            for name, item in self.on_units(is_then).items.items()
+        }
+        context = self.context[is_then].set_axis(subject[is_then]).reindex(range(len(occasions.subjects)))
+        return replace(self, units=occasions.subjects, items=items, context=context, occasions=None)
 
     def coder_codes(self, coders: Iterable[object]) -> list[int]:
         return _positions("coder", [coders] if isinstance(coders, str) else coders, self.coders)
@@ -224,6 +257,9 @@ class Ratings:
     def _with_coder_names(self, names: Mapping[str, str], **changes: Any) -> "Ratings":
         for role in ("models", "references"):
             changes[role] = tuple(names[coder] for coder in getattr(self, role) if coder in names)
+        if self.occasions:
+            undated = tuple(names[coder] for coder in self.occasions.undated_coders if coder in names)
+            changes["occasions"] = replace(self.occasions, undated_coders=undated)
         return replace(self, coders=tuple(names.values()), **changes)
 
     def on_units(self, keep: Array) -> "Ratings":
@@ -258,7 +294,7 @@ class Ratings:
         return self.context[self.text_column].iloc[units].astype("str").fillna("").to_numpy(object)
 
     def to_frame(self) -> pd.DataFrame:
-        """A row per rating: ``id``, ``item``, ``coder``, ``label``."""
+        """A row per rating: ``id``, ``item``, ``coder``, ``label``, and ``occasion`` if there are any."""
         coders = pd.Index(self.coders)
         parts = []
         for item in self.items.values():
@@ -269,6 +305,9 @@ class Ratings:
                 "coder": coders[item.coder[order]],
                 "label": pd.Index(item.scale.labels, dtype="str")[item.label[order]],
             }
+            if self.occasions:
+                columns["id"] = self.occasions.subjects[self.occasions.subject_of_unit[item.unit[order]]]
+                columns["occasion"] = pd.Index(self.occasions.names)[self.occasions.of_unit[item.unit[order]]]
             parts.append(pd.DataFrame(columns))
         return pd.concat(parts, ignore_index=True)
 

@@ -31,6 +31,7 @@ class Role(StrEnum):
     ID = "id"
     CODER = "coder"
     ITEM = "item"
+    OCCASION = "occasion"
     RATING = "rating"
     PROBABILITY = "probability"
     CONTEXT = "context"
@@ -42,7 +43,7 @@ class Role(StrEnum):
 
 
 class ColumnReading(Frozen, frozen=True):
-    """A column of ratings carries whatever its rows do not say: the coder, the item, or the rest of the unit's id."""
+    """A column of ratings carries whatever its rows do not say: the coder, the item, the occasion or more of the id."""
 
     name: str
     role: Role = Role.CONTEXT
@@ -52,6 +53,7 @@ class ColumnReading(Frozen, frozen=True):
     is_reference: bool = False  # a final or gold coding
     of: str | None = None  # the column of ratings that a probability belongs to
     left_out: Reason | None = None  # set where a context column could have held ratings
+    occasion: str | None = None
 
 
 class Rows(Frozen, frozen=True):

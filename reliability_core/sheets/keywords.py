@@ -25,15 +25,18 @@ class ReadingKeywords(TypedDict, total=False):
     id_col: Names | None
     coder_col: str | None
     item_col: str | None
+    occasion_col: str | None
     label_col: str | None
     columns: Names | None
     roles: Mapping[str, str] | None
     coder_of: Mapping[str, str] | None
     item_of: Mapping[str, str] | None
     unit_of: Mapping[str, str] | None
+    occasion_of: Mapping[str, str] | None
     coder: str | None
     item: str | None
     unit: str | None
+    occasion: str | None
     worksheet: Names | None
     records: str | None
     encoding: str | None

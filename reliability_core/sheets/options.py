@@ -27,7 +27,7 @@ LAYOUTS = {
     "applied": "A list of the codes applied",
     "codebook": "The codebook",
 }
-ROLES = ("id", "coder", "item", "rating", "reference", "probability", "context")
+ROLES = ("id", "coder", "item", "occasion", "rating", "reference", "probability", "context")
 KINDS = ("human", "model", "reference")
 # These say what labels and coders mean, and leave the rows and columns as they are.
 ABOUT_MEANING = {"missing", "merge", "rename", "models", "references", "kinds", "level", "levels", "labels", "decimal"}
@@ -53,15 +53,18 @@ class ReadOptions(Frozen, frozen=True):
     id_col: Names | None = None
     coder_col: str | None = None  # here and in item_col, "" says that there is none
     item_col: str | None = None
+    occasion_col: str | None = None
     label_col: str | None = None
     columns: Names | None = None
     roles: dict[str, str] = {}
     coder_of: dict[str, str] = {}
     item_of: dict[str, str] = {}
     unit_of: dict[str, str] = {}
+    occasion_of: dict[str, str] = {}
     coder: str | None = None
     item: str | None = None
     unit: str | None = None
+    occasion: str | None = None
     by_position: bool = False
     duplicates: Literal["first", "last"] | None = None
     order_by: str | None = None  # a column of times, which says which of repeated rows is the last
@@ -140,7 +143,14 @@ class ReadOptions(Frozen, frozen=True):
 
 
 FIELDS = {field.name: field.type for field in msgspec.structs.fields(ReadOptions)}
-BY_COLUMN = {"roles", "coder_of", "item_of", "unit_of", "where"}  # a table's own entries add to those for all
+BY_COLUMN = {
+    "roles",
+    "coder_of",
+    "item_of",
+    "unit_of",
+    "occasion_of",
+    "where",
+}  # a table's own entries add to those for all
 NOT_TEXT = {"skip", "header_row", "first_row", "last_row", "empty_rows", "by_position", "tables"}
 LISTS = {name for name, kind in FIELDS.items() if kind in (Names, Names | None)} | {"split"}
 

@@ -21,6 +21,7 @@ from reliability_core.sheets.options import ReadOptions
 
 ENCODINGS = ["utf-8", "cp1252", "cp1250", "cp1251", "mac_roman", "utf-16", "shift_jis", "gb18030"]
 DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
+PARTS = {"coder": "By coder", "item": "On item", "occasion": "On occasion", "unit": "Of unit"}
 BLANKS = {"no": "No, the theme is absent", "missing": "Not coded"}
 REPEATS = {"first": "Keep the first", "last": "Keep the last"}
 USES = {False: "Read it", True: "Leave it out"}
@@ -173,7 +174,7 @@ def _columns(reading: TableReading) -> None:
 
     def describe() -> None:
         state = st.session_state
-        parts = {part: state[f"{part} of columns"] for part in ("coder", "item", "unit")}
+        parts = {part: state[f"{part} of columns"] for part in PARTS}
         # A coder's name is for this sheet alone, as the others are other coders'.
         scope = [reading.name] if parts["coder"] and reading.layout == "sheets" else tables
         work.read(with_column_meaning(work.project.study, scope, state["described columns"], **parts))
@@ -181,7 +182,7 @@ def _columns(reading: TableReading) -> None:
     with st.form("describe", clear_on_submit=True):
         st.multiselect("These columns hold ratings", names, key="described columns", wrap=True)
         with st.container(horizontal=True):
-            for part, label in (("coder", "By coder"), ("item", "On item"), ("unit", "Of unit")):
+            for part, label in PARTS.items():
                 st.text_input(label, key=f"{part} of columns")
         show.note("Fill in only what the rows do not say. Columns with the same item are compared.")
         button("Set", describe, widget=st.form_submit_button)

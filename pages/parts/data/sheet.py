@@ -18,6 +18,7 @@ ROLES = {
     "id": "Unit id",
     "coder": "Coder names",
     "item": "Item names",
+    "occasion": "Occasion",
     "rating": "Ratings",
     "reference": "Final or gold",
     "probability": "Probability",

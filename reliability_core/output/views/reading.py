@@ -13,7 +13,7 @@ from reliability_core.output.document import Table
 
 def summary(ratings: Ratings) -> tuple[str, str]:
     """What will be analysed, in a line, and who is in it."""
-    size = f"{counted(len(ratings.items), 'item')} and {counted(len(ratings.units), 'unit')}"
+    size = f"{counted(len(ratings.items), 'item')} and {ratings.units_in_words}"
     n_ratings = counted(len(ratings), "rating")
     if ratings.anonymous:
         return f"Read {n_ratings}: {size}.", "The sheet does not say who gave which rating."
@@ -22,6 +22,7 @@ def summary(ratings: Ratings) -> tuple[str, str]:
         "Models": ratings.models,
         "References": ratings.references,
         "Items": tuple(ratings.items) if len(ratings.items) > 1 else (),
+        "Occasions": ratings.occasions.names if ratings.occasions else (),
     }
     parts = [f"{role}: {listing(names, 10)}." for role, names in roles.items() if names]
     n_coders = len(ratings.coders) - len(ratings.references)
@@ -46,7 +47,8 @@ def not_counted(ratings: Ratings) -> list[str]:
 def coverage(ratings: Ratings) -> tuple[Table, Heatmap]:
     """Who coded what, and how many units the busiest coders share."""
     n_coders, items = len(ratings.coders), list(ratings.items.values())
-    keys = pd.unique(np.concatenate([item.unit.astype(np.int64) * n_coders + item.coder for item in items]))
+    subject = np.arange(len(ratings.units)) if ratings.repeated_subjects is None else ratings.repeated_subjects
+    keys = pd.unique(np.concatenate([subject[item.unit].astype(np.int64) * n_coders + item.coder for item in items]))
     unit, coder = np.divmod(keys, n_coders)
     n_units = np.bincount(coder, minlength=n_coders)
     role = dict.fromkeys(ratings.references, "reference") | dict.fromkeys(ratings.models, "model")

@@ -93,5 +93,5 @@ def _meaning(study: Study, column: ColumnReading | None, reading: TableReading) 
     if column.name == reading.text:
         return "The coded text"
     item = None if is_unnamed(column.item or "") else column.item
-    parts = {"Coder": coder_shown(study, column), "Item": item, "Unit": column.unit}
+    parts = {"Coder": coder_shown(study, column), "Item": item, "Occasion": column.occasion, "Unit": column.unit}
     return "\n".join(f"{title}: {name}" for title, name in parts.items() if name)

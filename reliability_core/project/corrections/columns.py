@@ -21,7 +21,12 @@ from reliability_core.sheets.sheet import cut
 ROW_PER_CODER = ("long", "transposed", "blocks", "applied")
 MOST_FILTER_VALUES = 200
 # For each role of a key, its option and the value that says that there is none.
-KEY_OPTIONS: dict[str, tuple[str, Any]] = {"id": ("id_col", []), "coder": ("coder_col", ""), "item": ("item_col", "")}
+KEY_OPTIONS: dict[str, tuple[str, Any]] = {
+    "id": ("id_col", []),
+    "coder": ("coder_col", ""),
+    "item": ("item_col", ""),
+    "occasion": ("occasion_col", ""),
+}
 
 
 def coder_shown(study: Study, column: ColumnReading) -> str | None:
@@ -56,7 +61,7 @@ def values_in(table: Table, rows: Rows, column: str) -> list[str]:
 
 def with_layout(study: Study, tables: Sequence[str], layout: str | None) -> Study:
     """What was said of the columns under another layout no longer holds."""
-    forgotten = dict.fromkeys(["id_col", "coder_col", "item_col", "coder_of", "item_of", "unit_of"])
+    forgotten = dict.fromkeys(["id_col", "coder_col", "item_col", "coder_of", "item_of", "unit_of", "occasion_of"])
     for table in tables:
         roles = {
             name: role
@@ -103,10 +108,10 @@ def _role_options(study: Study, table: str, column: ColumnReading, role: str) ->
 
 
 def with_column_meaning(study: Study, tables: Sequence[str], columns: Sequence[str], **names: str) -> Study:
-    """Say whose ratings some columns hold, on which item, or of which unit. An empty name changes nothing."""
+    """Say whose ratings some columns hold, on which item or occasion, or of which unit. Empty names do nothing."""
     names = {f"{part}_of": name.strip() for part, name in names.items() if name.strip()}
     if not columns or not names:
-        raise InputError("Choose some columns, and type a coder, an item or a unit for them.")
+        raise InputError("Choose some columns, and type a coder, an item, an occasion or a unit for them.")
     for table in tables:
         options = options_of(study, table)
         changes = {option: getattr(options, option) | dict.fromkeys(columns, name) for option, name in names.items()}

@@ -11,7 +11,7 @@ from reliability_core.sheets.options import ABOUT_MEANING, ReadOptions, combined
 # Stated for the sheets that are there, these say nothing about one that is added.
 ABOUT_COLUMNS = (
     *("layout", "id_col", "coder_col", "item_col", "label_col", "columns", "roles", "coder_of", "item_of", "unit_of"),
-    *("header_row", "first_row", "last_row", "where", "fill_down"),
+    *("occasion_col", "occasion_of", "header_row", "first_row", "last_row", "where", "fill_down"),
 )
 
 

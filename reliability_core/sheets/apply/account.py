@@ -17,7 +17,14 @@ from reliability_core.sheets.options import LAYOUTS
 from reliability_core.sheets.sheet import cut, rows_like_header
 
 USES = {Role.RATING: Use.RATING, Role.PROBABILITY: Use.PROBABILITY, Role.CONTEXT: Use.CONTEXT}
-LOGGED_ROLES = {Role.ID: "Id", Role.CODER: "Coder", Role.ITEM: "Item", Role.RATING: "Ratings", Role.CONTEXT: "Context"}
+LOGGED_ROLES = {
+    Role.ID: "Id",
+    Role.CODER: "Coder",
+    Role.ITEM: "Item",
+    Role.OCCASION: "Occasion",
+    Role.RATING: "Ratings",
+    Role.CONTEXT: "Context",
+}
 MOST_NAMES_LOGGED = 14
 
 

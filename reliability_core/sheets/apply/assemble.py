@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from reliability_core.data.errors import InputError
 from reliability_core.data.labels import NO_ITEM_NAME, UNNAMED_ITEM, is_unnamed, name_key, near_misses
+from reliability_core.data.occasions import Occasions
 from reliability_core.data.ratings import Item, LogEntry, Ratings
 from reliability_core.data.reading import DRAW_COLUMN, TARGETED_DRAW, Reading, Role
 from reliability_core.data.wording import counted, quoted
@@ -50,6 +51,8 @@ def assemble(gathered: Gathered, reading: Reading) -> Ratings:
     if is_unnamed(first.name) and not others:
         items = {UNNAMED_ITEM: replace(first, name=UNNAMED_ITEM)}
     context, text_column = _context(gathered)
+    if gathered.occasions:
+        context = _on_every_occasion(context, gathered.occasions)
     ratings = Ratings(
         gathered.units,
         tuple(gathered.coders),
@@ -62,6 +65,7 @@ def assemble(gathered: Gathered, reading: Reading) -> Ratings:
         anonymous=any(kept.reading.expansion == "counts" or kept.reading.position == "nameless coder" for kept in used),
         selected_for_errors=DRAW_COLUMN in context and bool((context[DRAW_COLUMN] == TARGETED_DRAW).any()),
         text_column=text_column,
+        occasions=gathered.occasions,
         reading=reading,
         ledger=ledger_of(gathered.kept, reading, n_repeated),
     )
@@ -122,6 +126,13 @@ def _unmatched(units: pd.Index, items: dict[str, Item], n_files: int) -> list[Lo
     alone = units[most == 1]
     message = f"{counted(len(alone), 'unit')} had one coder only, such as {quoted(alone[:3])}."
     return [LogEntry("", message, len(alone) < (most > 1).sum())] if len(alone) else []
+
+
+def _on_every_occasion(context: pd.DataFrame, occasions: Occasions) -> pd.DataFrame:
+    """What is said of a subject once holds for all its units."""
+    if len(context.columns):
+        context = context.fillna(context.groupby(occasions.subject_of_unit).transform("first"))
+    return context.assign(**{occasions.column: pd.array(occasions.names, dtype="str")[occasions.of_unit]})
 
 
 def _context(gathered: Gathered) -> tuple[pd.DataFrame, str | None]:

@@ -63,7 +63,8 @@ def kept_rows(table: Table, reading: TableReading) -> KeptRows:
         sheet = sheet.keep(~is_keyless)
     if reading.position is None and reading.expansion != "applied":
         ids = [row_ids(sheet, reading.named(Role.ID))] if reading.named(Role.ID) else []
-        keys = ids + [sheet.columns[name] for name in reading.named(Role.CODER) + reading.named(Role.ITEM)]
+        names = [name for role in (Role.CODER, Role.ITEM, Role.OCCASION) for name in reading.named(role)]
+        keys = ids + [sheet.columns[name] for name in names]
         if keys and count_combinations(keys) < len(sheet.rows):
             if reading.duplicates is None:
                 raise RepeatedRows(sheet, keys)
@@ -89,15 +90,18 @@ def _order_in_time(sheet: Sheet, name: str | None) -> Array:
 
 
 def _lack_keys(sheet: Sheet, reading: TableReading) -> Array:
-    """The rows with an empty id, coder or item."""
+    """The rows with an empty id, coder, item or occasion."""
     is_keyless = np.zeros(len(sheet.rows), bool)
-    for role in (Role.ID, Role.CODER, Role.ITEM):
+    for role in (Role.ID, Role.CODER, Role.ITEM, Role.OCCASION):
         keys = [sheet.columns[name] for name in reading.named(role)]
         # NA is Namibia and somebody's initials, so only an empty cell is absent.
         empty_texts = [~sheet.table.is_written(key) for key in keys]
         if not keys or not keys[0].counts[empty_texts[0]].any():
             continue
         is_empty = np.all([empty[key.codes] for key, empty in zip(keys, empty_texts, strict=True)], axis=0)
+        if role is Role.OCCASION and reading.named(Role.CODER):  # a gold coding may have none at all
+            coder = sheet.columns[reading.named(Role.CODER)[0]].codes
+            is_empty &= np.isin(coder, coder[~is_empty])
         ratings = [sheet.columns[name] for name in reading.named(Role.RATING)]
         is_rated = np.any([~column.missing_texts[column.codes] for column in ratings], axis=0)
         if (is_empty & is_rated).any():

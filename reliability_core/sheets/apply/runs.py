@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,13 @@ import pyarrow.compute as pc
 from reliability_core.data.arrays import Array
 from reliability_core.data.errors import MAX_CODERS, MAX_RATINGS, InputError, require_within
 from reliability_core.data.labels import NO_ITEM_NAME, label_keys, name_key, natural_key, numbers, to_numpy
+from reliability_core.data.occasions import Occasions
 from reliability_core.data.ratings import LogEntry
 from reliability_core.data.reading import Pairs, Role, TableReading
 from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.counts import expanded
 from reliability_core.sheets.apply.ids import joined, match_units, matched_across_coders, numbered, row_ids
+from reliability_core.sheets.apply.occasions import UNDATED, Calendar, occasion_names
 from reliability_core.sheets.apply.rows import KeptRows, kept_rows
 from reliability_core.sheets.formats.table import Column, Table, count_combinations
 
@@ -31,12 +33,21 @@ class Run:
     rows: Array
     probabilities: dict[str, Array] = field(default_factory=dict)  # by the header of their column
     has_distinct_units: bool = False
+    undated_coders: tuple[int, ...] = ()  # those with a rating here that stands on all its occasions
 
     def take(self, at: Array) -> "Run":
         probabilities = {header: values[at] for header, values in self.probabilities.items()}
-        return Run(
-            self.table, self.header, self.unit[at], self.coder[at], self.cells.take(at), self.rows[at], probabilities
-        )
+        taken = self.unit[at], self.coder[at], self.cells.take(at), self.rows[at]
+        return Run(self.table, self.header, *taken, probabilities, undated_coders=self.undated_coders)
+
+    def dated(self, calendar: Calendar, occasion: Array) -> "Run":
+        """From subjects to units."""
+        at, unit = calendar.spread(self.unit, occasion)
+        undated = tuple(np.unique(self.coder[(occasion == UNDATED) & self.is_filled]).tolist())
+        if len(at) == len(self.unit):
+            return replace(self, unit=unit, undated_coders=undated)
+        coder = np.broadcast_to(self.coder[0], len(at)) if self.has_one_coder else self.coder[at]
+        return replace(self.take(at), unit=unit, coder=coder, undated_coders=undated)
 
     @property
     def has_one_coder(self) -> bool:
@@ -59,6 +70,7 @@ class Gathered:
     coders: list[str]
     by_item: dict[str, list[Run]]
     log: list[LogEntry]
+    occasions: Occasions | None = None
 
     @property
     def runs(self) -> list[Run]:
@@ -111,20 +123,32 @@ def gather(tables: Mapping[str, Table], readings: Sequence[TableReading], rename
     row_coders = [_row_coders(each) for each in parts]
     ids = [_unit_ids(each, coders, log) for each, coders in zip(parts, row_coders, strict=True)]
     units, unit_codes = match_units(ids, log)
+    by_suffix = [_by_suffix(each.reading, codes) for each, codes in zip(parts, unit_codes, strict=True)]
+    names = occasion_names(parts)
+    calendar = Calendar(names, units, parts, by_suffix) if names else None
     coders, items = NameIndex(rename), NameIndex()
     by_item, unit_of_row = defaultdict(list), {}
-    for each, row_coder, codes in zip(parts, row_coders, unit_codes, strict=True):
-        suffixes = _unit_suffixes(each.reading)
-        unit_by_suffix = dict(zip(suffixes, np.split(codes, len(suffixes)), strict=True))
-        if len(suffixes) == 1:
-            unit_of_row[each.reading.name] = codes
-        for item, run in _runs(each, unit_by_suffix, row_coder, coders):
+    for each, row_coder, own in zip(parts, row_coders, by_suffix, strict=True):
+        if len(own) == 1:
+            first = each.reading.rating_columns[0]
+            codes = own[first.unit]
+            unit_of_row[each.reading.name] = (
+                calendar.first_units(codes, calendar.codes(each, first)) if calendar else codes
+            )
+        for item, run in _runs(each, own, row_coder, coders, calendar):
             by_item[items.spelled(item)].append(run)
     require_within(origin, len(coders.names), MAX_CODERS, "coders")
     log += [
         LogEntry("", f"Took “{name}” to be “{known}”.") for name, known in (coders.respelled | items.respelled).items()
     ]
-    return Gathered(kept, unit_of_row, units, coders.names, dict(by_item), log)
+    gathered = Gathered(kept, unit_of_row, units, coders.names, dict(by_item), log)
+    return _with_occasions(gathered, calendar) if calendar else gathered
+
+
+def _with_occasions(gathered: Gathered, calendar: Calendar) -> Gathered:
+    undated = np.unique(np.concatenate([run.undated_coders for run in gathered.runs]))
+    occasions = replace(calendar.occasions, undated_coders=tuple(gathered.coders[int(code)] for code in undated))
+    return replace(gathered, units=calendar.units, occasions=occasions)
 
 
 def _require_equal_lengths(parts: list[KeptRows]) -> None:
@@ -160,13 +184,18 @@ def _row_coders(kept: KeptRows) -> Column | None:
     if reading.position == "coder":
         return numbered(np.arange(len(sheet.rows)), "coder ")
     if reading.position == "nameless coder":
-        keys = reading.named(Role.ID) + reading.named(Role.ITEM)
+        keys = reading.named(Role.ID) + reading.named(Role.ITEM) + reading.named(Role.OCCASION)
         return numbered(_places_within(row_ids(sheet, keys)), "rating ") if keys else None
     return _row_values(kept, Role.CODER)
 
 
 def _unit_suffixes(reading: TableReading) -> list[str | None]:
     return list(dict.fromkeys(column.unit for column in reading.rating_columns)) or [None]
+
+
+def _by_suffix(reading: TableReading, codes: Array) -> dict[str | None, Array]:
+    suffixes = _unit_suffixes(reading)
+    return dict(zip(suffixes, np.split(codes, len(suffixes)), strict=True))
 
 
 def _unit_ids(kept: KeptRows, coders: Column | None, log: list[LogEntry]) -> Column:
@@ -188,7 +217,11 @@ def _unit_ids(kept: KeptRows, coders: Column | None, log: list[LogEntry]) -> Col
 
 
 def _runs(
-    kept: KeptRows, unit_by_suffix: dict[str | None, Array], row_coders: Column | None, coders: NameIndex
+    kept: KeptRows,
+    unit_by_suffix: dict[str | None, Array],
+    row_coders: Column | None,
+    coders: NameIndex,
+    calendar: Calendar | None,
 ) -> Iterator[tuple[str, Run]]:
     reading, sheet = kept.reading, kept.sheet
     if row_coders:
@@ -205,10 +238,12 @@ def _runs(
             coder = np.broadcast_to(np.int32(coders.code(column.coder or column.name)), len(sheet.rows))
         unit, cells = unit_by_suffix[column.unit], sheet.columns[column.name]
         run = Run(reading, column.name, unit, coder, cells, sheet.rows, probabilities[column.name], row_coder is None)
+        occasion = calendar.codes(kept, column) if calendar else np.zeros(0, int)
         if not rows_by_item:
-            yield column.item or NO_ITEM_NAME, run
+            yield column.item or NO_ITEM_NAME, run.dated(calendar, occasion) if calendar else run
         for item, rows in rows_by_item.items():
-            yield f"{item}: {column.item}" if column.item else item, run.take(rows)
+            own = run.take(rows).dated(calendar, occasion[rows]) if calendar else run.take(rows)
+            yield f"{item}: {column.item}" if column.item else item, own
 
 
 def _rows_by_item(kept: KeptRows) -> dict[str, Array]:

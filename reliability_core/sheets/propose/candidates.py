@@ -18,6 +18,7 @@ from reliability_core.sheets.propose.columns import blocks_of, coder_groups, gri
 from reliability_core.sheets.propose.grids import CoderAndItem, coders_and_items, columns_by_item
 from reliability_core.sheets.propose.header import looks_crossed
 from reliability_core.sheets.propose.keys import KeySearch
+from reliability_core.sheets.propose.occasions import Dated, coders_beside_occasions, dated_columns
 from reliability_core.sheets.propose.pool import OWNER, SHEET, SheetPool
 from reliability_core.sheets.propose.vocabulary import Sign, sign_of_most
 
@@ -28,6 +29,7 @@ FAR_WIDER = 1.5  # columns for each row: units usually outnumber coders, so such
 # In kappa, for the order of choices: these two go before shapes whose coders hardly agree.
 RANK_OF_ONE_CODER = 0.15
 RANK_OF_EVEN_COUNTS = 0.2
+RANK_OF_OCCASIONS = 1.1  # before any one of them alone
 COUNTS = "Nameless coders: the cells count how many chose each label"
 
 
@@ -83,6 +85,8 @@ def _within_units(pool: SheetPool, key: Sequence[str], coder: str | None = None)
 def _by_header(pool: SheetPool) -> Iterator[Shape]:
     """A column per coder and item, or per coder."""
     explained: set[str] = set()  # by a grid that leaves no doubt that they are not each a coder
+    if dated := dated_columns(pool):
+        yield _occasions_shape(pool, dated)
     for layout in ("coder_item", "item_coder"):
         if grid := grid_of(pool, layout):
             yield from _grid_shapes(pool, layout, grid)
@@ -95,6 +99,20 @@ def _by_header(pool: SheetPool) -> Iterator[Shape]:
             others = {pool.header(name): "context" for other in groups if other is not group for name in other}
             options = {"roles": others} if others else {}
             yield Shape("wide", _columns_caption(group), sign, partial(_among_columns, pool, group), options, group)
+
+
+def _occasions_shape(pool: SheetPool, dated: dict[str, Dated]) -> Shape:
+    grid = coders_beside_occasions(pool, dated)
+    coders = coders_and_items(grid)[0]
+    options = {
+        "coder_of": {pool.header(name): parts.coder for name, parts in grid.items()},
+        "item_of": {pool.header(name): parts.item for name, parts in grid.items() if parts.item},
+        "occasion_of": {pool.header(name): parts.occasion for name, parts in dated.items()},
+    }
+    occasions = dict.fromkeys(parts.occasion for parts in dated.values())
+    caption = f"{quoted(coders, 4)}, on the occasions {quoted(occasions, 3)}"
+    stated = {name: value for name, value in options.items() if value}
+    return Shape("wide", caption, sign_of_group(pool, coders), ranked_at(RANK_OF_OCCASIONS), stated, list(grid))
 
 
 def _grid_shapes(pool: SheetPool, layout: str, grid: dict[str, CoderAndItem]) -> Iterator[Shape]:

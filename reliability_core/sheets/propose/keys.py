@@ -58,7 +58,7 @@ class KeySearch:
         return self._n_told_apart(key) == self.pool.n_rows
 
     def _n_told_apart(self, key: Sequence[str]) -> int:
-        return self.pool.n_distinct(*key, *self.coders, SHEET)
+        return self.pool.n_distinct(*key, *self.coders, *self.pool.with_role("occasion"), SHEET)
 
     def _has_few_repeats(self, key: list[str]) -> bool:
         is_id = self._needs_an_id or key[-1] in vocabulary.ID or key[-1] in vocabulary.UNIT

@@ -48,15 +48,21 @@ def settle_missing_ids(tables: Sequence[TableReading], members: SheetsByName) ->
 
 
 def sheets_as_items(gathered: Gathered, members: SheetsByName) -> Changes:
-    """Where a coder rates the same units again in another sheet, each sheet is an item of its own."""
+    """Where a coder rates the same units again in another sheet, each sheet is an occasion or an item of its own."""
     items = [runs for runs in gathered.by_item.values() if _are_rated_again(runs, len(gathered.coders))]
     tables = {run.table.name for runs in items for run in runs}
-    changes = {}
+    titles = {name: _own_title(members[name], [members[other] for other in tables]) for name in tables}
+    changes: Changes = {}
     for table in (kept.reading for kept in gathered.kept if kept.reading.name in tables):
         member = members[table.name]
-        if member.options.item or member.options.duplicates or table.named(Role.ITEM):
+        if member.options.item or member.options.duplicates:
             continue
-        title = _own_title(member, [members[other] for other in tables])
+        title = titles[table.name]
+        if all(each in vocabulary.ONE_OCCASION for each in titles.values()):
+            changes |= {(table.name, column.name): column.but(occasion=title) for column in table.rating_columns}
+            continue
+        if table.named(Role.ITEM):
+            continue
         has_several = len({column.item for column in table.rating_columns}) > 1
         for column in table.rating_columns:
             changes[table.name, column.name] = column.but(item=f"{title}: {column.item}" if has_several else title)

@@ -49,10 +49,19 @@ class PooledSheet:
         """The role of each column that the user or the format has given one."""
         options, sheet = self.options, self.sheet
         listed = {"rating": options.columns, "id": options.id_col}
-        single = {"rating": options.label_col, "coder": options.coder_col, "item": options.item_col}
+        single = {
+            "rating": options.label_col,
+            "coder": options.coder_col,
+            "item": options.item_col,
+            "occasion": options.occasion_col,
+        }
         roles = {sheet.require(name): role for role, names in listed.items() for name in names or ()}
+        if not sheet.find(single["occasion"] or ""):  # a sheet of gold codes need not have it
+            del single["occasion"]
         roles |= {sheet.require(name): role for role, name in single.items() if name}
-        described = dict.fromkeys([*options.coder_of, *options.item_of, *options.unit_of], "rating")
+        described = dict.fromkeys(
+            [*options.coder_of, *options.item_of, *options.unit_of, *options.occasion_of], "rating"
+        )
         return _of_sheet(sheet, {**self.preset, **described}) | roles | _of_sheet(sheet, options.roles)
 
     @cached_property

@@ -95,6 +95,7 @@ class Proposer:
 
     def _require_stated_columns(self) -> None:
         stated = [*self.options.roles, *self.options.coder_of, *self.options.item_of, *self.options.unit_of]
+        stated += [*self.options.occasion_of, *filter(None, [self.options.occasion_col])]
         for name in stated if self.members else ():
             if not any(member.sheet.find(name) for member in self.members.values()):
                 next(iter(self.members.values())).sheet.require(name)

@@ -39,14 +39,22 @@ def _filters(repeats: RepeatedRows, reading: TableReading) -> Answers:
     names = reading.named(Role.CONTEXT) + [name for name in reading.named(Role.RATING) if name in vocabulary.OCCASION]
     for name in names if repeats.share > SOME and not reading.rows.where else ():
         column = sheet.columns[name]
-        if np.count_nonzero(column.counts) > MOST_OCCASIONS or count_combinations([*repeats.keys, column]) < len(
-            column
-        ):
+        if count_combinations([*repeats.keys, column]) < len(column):
+            continue
+        is_named = name in vocabulary.OCCASION or sheet.profiles[name].is_date
+        n_values = np.count_nonzero(column.counts)
+        every: Answers = {}
+        if is_named and n_values < len(column) / 2 and sheet.profiles[name].n_filled > len(column) / 2:
+            every = {f"“{name}” holds occasions. Read them all": {"occasion_col": name}}
+        if n_values > MOST_OCCASIONS:
+            if every:
+                return every
             continue
         kept = {f"Where “{name}” is filled in, only “{value}”": [value, ""] for value in column.used_texts()}
         if sheet.profiles[name].n_filled < len(column):
             kept = {f"Only the rows with nothing in “{name}”": [""], **kept}
-        return {caption: {"where": {name: values}, "roles": {name: "context"}} for caption, values in kept.items()}
+        filters = {caption: {"where": {name: values}, "roles": {name: "context"}} for caption, values in kept.items()}
+        return every | filters
     return {}
 
 

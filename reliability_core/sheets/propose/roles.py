@@ -24,13 +24,19 @@ class ColumnRoles:
     ids: list[str] = field(default_factory=list)
     coders: list[str] = field(default_factory=list)
     items: list[str] = field(default_factory=list)
+    occasions: list[str] = field(default_factory=list)
     left_out: dict[str, Reason] = field(default_factory=dict)
     position: Position | None = None
     expansion: Expansion | None = None
 
     @property
     def keys(self) -> dict[str, Role]:
-        roles = ((self.ids, Role.ID), (self.coders, Role.CODER), (self.items, Role.ITEM))
+        roles = (
+            (self.ids, Role.ID),
+            (self.coders, Role.CODER),
+            (self.items, Role.ITEM),
+            (self.occasions, Role.OCCASION),
+        )
         return {name: role for names, role in roles for name in names}
 
 
@@ -47,6 +53,7 @@ def table_readings(pool: SheetPool, roles: ColumnRoles, layout: str) -> list[Tab
             "Choose the columns to read, or check the header row and the delimiter.",
             see=["columns"],
         )
+    roles.occasions = pool.with_role("occasion")
     roles.left_out = _could_have_been_ratings(pool, roles) | roles.left_out
     readings = []
     for place, member in enumerate(pool.members):
@@ -124,6 +131,7 @@ def _columns(
             coder=by_name(options.coder_of, header) or column.coder,
             item=by_name(options.item_of, header) or (options.item if has_one_item else None) or column.item,
             unit=by_name(options.unit_of, header) or column.unit or options.unit,
+            occasion=by_name(options.occasion_of, header) or options.occasion,
         )
     rated = [header for header, column in columns.items() if column.role is Role.RATING]
     for header in (headers[name] for name in pool.probabilities if name in headers and rated):

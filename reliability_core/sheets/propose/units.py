@@ -1,10 +1,12 @@
 """Of the columns that tell the rows apart, which name the unit and which the item."""
 
 from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.occasions import in_order_of_time
 from reliability_core.data.wording import quoted
 from reliability_core.sheets.profile import FEW_ROWS
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.keys import KeySearch
+from reliability_core.sheets.propose.occasions import ALL_OCCASIONS
 from reliability_core.sheets.propose.pool import SheetPool
 
 MOST_ITEMS = 100
@@ -63,10 +65,11 @@ def _as_occasion_or_item(pool: SheetPool, name: str, rest: list[str], has_one_it
     """The ways to read a column other than as a part of the id, which ``rest`` would then make up."""
     header, profile = pool.header(name), pool.profile(name)
     if name in vocabulary.OCCASION and profile.n_distinct < pool.n_distinct(*rest) / 2:
-        return [
+        first_ones = [
             Choice(f"Occasions: read only “{each}”", pool.answer(where={header: [each]}, roles={header: "context"}))
-            for each in sorted(profile.texts)[:4]
+            for each in in_order_of_time(profile.texts)[:3]
         ]
+        return [Choice(ALL_OCCASIONS, pool.answer(occasion_col=header)), *first_ones]
     if has_one_item and _may_name_items(pool, name):
         options = pool.answer(id_col=list(map(pool.header, rest)), item_col=header)
         return [Choice("Items: each is a question asked of the unit", options)]

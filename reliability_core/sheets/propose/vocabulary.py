@@ -87,6 +87,8 @@ ITEM_COLUMN = Names(
     "measure|indicator|feature|domain|field|code|category|variavel|pergunta|pregunta|tema|kriterium)(?: name)?"
 )
 OCCASION = Names(rf"(?:(?:coding|rating) )?(?:{_OCCASION})(?: (?:no|number))?(?: \d+)?|pre|post|test|retest")
+ONE_OCCASION = Names(rf"(?:{_OCCASION}) \d+|pre|post|test|retest")
+_WITH_AN_OCCASION = Names(rf"(?:{_OCCASION}) \d+|pre|post|test|retest", True)
 START = Names(r"(?:\w+ )?(?:start|begin|onset)(?: (?:offset|char|pos|position|index))?")
 END = Names(r"(?:\w+ )?(?:end|stop)(?: (?:offset|char|pos|position|index))?|offset")
 
@@ -185,6 +187,10 @@ def is_person(name: str) -> bool:
 
 def mentions_a_coder(name: str) -> bool:
     return name in _CODER_NAME or may_be_no_person(name) or is_person(name)
+
+
+def mentions_an_occasion(name: str) -> bool:
+    return name in _WITH_AN_OCCASION
 
 
 def may_be_no_person(name: str) -> bool:
