@@ -173,6 +173,7 @@ def agreement(
     seed: int = DEFAULTS.seed,
     group: str | None = None,
     logarithms: bool = False,
+    tolerance: float = DEFAULTS.tolerance,
     **reading: Unpack[ReadingKeywords],
 ) -> AgreementResult:
     """Agreement among coders, for each item and over all of them.
@@ -200,6 +201,8 @@ def agreement(
         A context column whose groups are resampled whole, such as the interview of each segment.
     logarithms
         Compare measurements by their logarithms, as suits skewed ones.
+    tolerance
+        For ``percent_agreement`` and ``percent_unanimous``, scores that differ by no more than this agree.
     **reading
         The options of ``read_ratings``, such as ``id_col``, ``level`` and ``labels``.
 
@@ -224,7 +227,8 @@ def agreement(
     intervals = {"interval": interval, "conf_level": conf_level, "bootstrap": bootstrap, "seed": seed, "group": group}
     choices = {"coders": coders, "items": items, "metric": deciding_metric(metrics), "weight": weight, **intervals}
     with _asking(reading, {} if other_coders else {"coders": coders, "items": items}):
-        analysis = _analysis(source, reading, {**choices, "logarithms": logarithms}, reads_only_chosen=True)
+        choices |= {"logarithms": logarithms, "tolerance": tolerance}
+        analysis = _analysis(source, reading, choices, reads_only_chosen=True)
         result = analysis.agreement().with_metrics(metrics)
     if reading.get("labels") is not None:
         result.require_listed_labels()

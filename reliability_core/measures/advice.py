@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from reliability_core.data.wording import decimal, percent
 from reliability_core.measures.coefficients.registry import Panel, obstacle
+from reliability_core.measures.coefficients.reml import NoFit
 from reliability_core.measures.coefficients.weights import weight_name
 from reliability_core.measures.estimates import point_estimate
 
@@ -22,7 +21,7 @@ def recommend(n_coders: int, level: str, has_gaps: bool = False, weighted: bool 
     if n_coders == 2 and weighted:
         return Recommendation("cohen_kappa", "two coders, with weights that give partial credit for near misses")
     if level in ("interval", "ratio"):
-        reason = "the scores are measurements, and alpha, unlike ICC, uses the units that some coders skipped"
+        reason = "the scores are measurements, and alpha needs less overlap between the coders than an ICC does"
     elif level == "ordinal":
         reason = "the labels are ordered, and ordinal alpha counts a near miss as less than a far one"
     elif n_coders == 2:
@@ -35,10 +34,9 @@ def recommend(n_coders: int, level: str, has_gaps: bool = False, weighted: bool 
 
 
 def _suits_icc(panel: Panel) -> bool:
-    """It uses only the units that every coder rated, so those must be most of them."""
-    n_complete = int(np.count_nonzero(panel.item.ratings_per_unit == panel.n_coders))
-    is_enough = n_complete > 1 and 2 * n_complete >= panel.n_units
-    return panel.scale.is_measured and panel.scale.is_ordered and panel.n_coders > 1 and is_enough
+    if not (panel.scale.is_measured and panel.scale.is_ordered and panel.n_units > 1):
+        return False
+    return not (panel.is_fitted("icc_2_1") and isinstance(panel.variance_fit("icc_2_1"), NoFit))
 
 
 def recommend_for(panels: Sequence[Panel]) -> Recommendation:
@@ -83,7 +81,7 @@ def find_paradox(panel: Panel, coefficient: float) -> Paradox | None:
     if weight_name(panel.weight) != "unweighted":
         panel = Panel(panel.item, panel.coder_names)
         counts = panel.pairable.label_counts
-    agreement = point_estimate("percent_agreement", [panel])
+    agreement = point_estimate("exact_agreement", [panel])
     if agreement < HIGH_AGREEMENT:
         return None
     label = panel.scale.labels[counts.argmax()]

@@ -15,6 +15,12 @@ def require_overlap(ratings: Ratings) -> None:
     items = ratings.items.values()
     if any(item.ratings_per_unit.max(initial=0) > 1 for item in items):
         return
+    if ratings.repeated_subjects is not None:
+        raise InputError(
+            f"{ratings.origin}: no two coders rated a unit on the same occasion. To compare the occasions themselves, "
+            "as for one coder's test and retest, read them as the coders.",
+            see=["coder_col"],
+        )
     examples: dict[str, tuple[str, str]] = {}
     for item in items:
         for coder in item.coders[:3]:

@@ -13,7 +13,7 @@ from reliability_core.data.ratings import Item
 from reliability_core.measures.coefficients.registry import METRICS, Panel
 from reliability_core.measures.engine.intervals import Resampling, infer
 from reliability_core.measures.engine.statistic import pooled
-from reliability_core.measures.estimates import statistics_for
+from reliability_core.measures.estimates import estimate, statistics_for
 from reliability_core.measures.pools import OVERALL
 from reliability_core.measures.result import Agreement
 
@@ -117,11 +117,13 @@ def _on_shared_units(pair: PanelPair, n_units: int) -> PanelPair:
 
 
 def _with_item(panel: Panel, item: Item) -> Panel:
-    return Panel(item, panel.coder_names, panel.weight, panel.anonymous)
+    return Panel(item, panel.coder_names, panel.weight, panel.anonymous, tolerance=panel.tolerance)
 
 
 def _figures(pairs: list[PanelPair], metrics: tuple[str, str], resampling: Resampling) -> list[float]:
     """The two coefficients, their difference and its interval."""
+    if any(panel.is_fitted(metric) for panel, metric in zip(pairs[0], metrics, strict=True)):
+        return _drawn_apart(pairs[0], metrics, resampling)
     firsts = statistics_for(metrics[0], [one for one, _ in pairs])
     seconds = statistics_for(metrics[1], [other for _, other in pairs])
     if not firsts or not seconds:
@@ -133,6 +135,18 @@ def _figures(pairs: list[PanelPair], metrics: tuple[str, str], resampling: Resam
 
     result = infer([*firsts, *seconds], combine, resampling, bounds=(-2, 2), prior_share=1 / len(pairs))
     return [*result.estimate[1:], *result[0]]
+
+
+def _drawn_apart(pair: PanelPair, metrics: tuple[str, str], resampling: Resampling) -> list[float]:
+    """A fitted ICC has no units to draw with the other side's. Where they are shared, this errs on the wide side."""
+    one, other = (
+        estimate(metric, [panel], replace(resampling, interval="bayes", seed=resampling.seed + side))
+        for side, (panel, metric) in enumerate(zip(pair, metrics, strict=True))
+    )
+    n_draws = min(len(one.draws), len(other.draws))
+    tail = (1 - resampling.conf_level) / 2
+    ends = np.nanquantile(other.draws[:n_draws] - one.draws[:n_draws], [tail, 1 - tail]) if n_draws else [np.nan] * 2
+    return [one[0][0], other[0][0], other[0][0] - one[0][0], *ends]
 
 
 def _sizes(pairs: list[PanelPair], n_units: int) -> list[int]:

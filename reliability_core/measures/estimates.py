@@ -8,6 +8,8 @@ import numpy as np
 from reliability_core.data.arrays import Array
 from reliability_core.measures.coefficients.intraclass import icc_interval
 from reliability_core.measures.coefficients.registry import METRICS, Panel, obstacle
+from reliability_core.measures.coefficients.reml import NoFit
+from reliability_core.measures.coefficients.variances import VarianceFit
 from reliability_core.measures.engine.intervals import FORMULAS, Inference, Resampling, infer
 from reliability_core.measures.engine.statistic import Statistic, pooled
 
@@ -31,6 +33,8 @@ def point_estimate(metric: str, panels: Sequence[Panel]) -> float:
 
 def estimate(metric: str, panels: Sequence[Panel], resampling: Resampling) -> Inference:
     spec = METRICS[metric]
+    if spec.icc_form and len(panels) == 1 and panels[0].is_fitted(metric):
+        return _fitted_icc(panels[0].variance_fit(metric), *spec.icc_form, resampling)
     statistics = statistics_for(metric, panels)
     if not statistics:
         return UNDEFINED
@@ -52,6 +56,13 @@ def estimate(metric: str, panels: Sequence[Panel], resampling: Resampling) -> In
     if metric == "krippendorff" and resampling.interval == "analytic" and is_single:
         return _as_gwet_linearises_alpha(result, len(panels[0].pairable.label))
     return result
+
+
+def _fitted_icc(fit: VarianceFit | NoFit, model: int, averaged: bool, resampling: Resampling) -> Inference:
+    if isinstance(fit, NoFit):
+        return UNDEFINED
+    n_averaged = fit.ratings_per_unit if averaged else 1
+    return fit.infer(lambda variances: variances.icc(model, n_averaged), resampling)
 
 
 def _with_f_interval(statistic: Statistic, form: tuple[int, bool], lowest: float, conf_level: float) -> Inference:

@@ -45,18 +45,21 @@ TARGETED_NOTE = "These units were picked as a model's least certain, so this is 
 Metrics = str | Sequence[str] | None
 
 
-def measure(ratings: Ratings, weight: Weight) -> "Agreement":
+def measure(ratings: Ratings, weight: Weight, tolerance: float = 0) -> "Agreement":
     """A checked result in which nothing is computed yet."""
     require_overlap(ratings)
-    result = Agreement(ratings, weight=weight)
+    result = Agreement(ratings, weight=weight, tolerance=tolerance)
+    if tolerance and not any(panel.tolerance for panel in result.panels.values()):
+        raise InputError("A tolerance needs ordered labels or measurements. Set the level.", see=["level", "labels"])
     for panel in result.panels.values():
         require_shared_labels(panel.item, ratings)
     return result
 
 
 def group_codes(ratings: Ratings, column: str | None) -> Array | None:
+    """What is drawn whole: the groups of a column, or else a subject with all its occasions."""
     if column is None:
-        return None
+        return ratings.repeated_subjects
     codes, values = ratings.context_codes(column)
     if len(values) < 2:
         raise InputError(f"“{column}” has fewer than two groups to resample. Choose another column, or none.")
@@ -72,13 +75,15 @@ class Agreement:
     weight: Weight = "unweighted"
     resampling: Resampling = field(default_factory=Resampling)
     group: str | None = None
+    tolerance: float = 0
     _coder_pairs: dict[str, CoderPairs] = field(default_factory=dict, init=False)
 
     @cached_property
     def panels(self) -> dict[str, Panel]:
         ratings = self.ratings
         return {
-            name: Panel(item, ratings.coders, self.weight, ratings.anonymous) for name, item in ratings.items.items()
+            name: Panel(item, ratings.coders, self.weight, ratings.anonymous, tolerance=self.tolerance)
+            for name, item in ratings.items.items()
         }
 
     @cached_property
@@ -97,6 +102,10 @@ class Agreement:
     def resampled(self, resampling: Resampling, group: str | None) -> "Agreement":
         """With other intervals, on the patterns that are already found."""
         return self._changed(resampling=replace(resampling, groups=group_codes(self.ratings, group)), group=group)
+
+    def at_occasion(self, name: object) -> "Agreement":
+        """The same on one occasion, with the subjects as units."""
+        return replace(self, ratings=self.ratings.at_occasion(name)).resampled(self.resampling, self.group)
 
     def with_metrics(self, metrics: Metrics) -> "Agreement":
         return self._changed(requested=metrics)
@@ -125,6 +134,8 @@ class Agreement:
         levels = {pool.level for pool in self.pools.values()} if item is None else {self.pool(item).level}
         title = metric_title(metric, levels.pop() if len(levels) == 1 else "nominal", self.weight)
         panels = self.panels.values() if item is None else self.panels_of(item)
+        if METRICS[metric].tolerant and any(panel.tolerance for panel in panels):
+            return f"{title} within {self.tolerance:g}"
         return f"{title} of the logarithms" if all(panel.scale.is_logarithmic for panel in panels) else title
 
     def inference(self, metric: str, item: str | None = None) -> Inference:
@@ -143,9 +154,8 @@ class Agreement:
     def row(self, metric: str, item: str | None = None) -> MetricRow:
         pool = self.pool(item)
         has_verdict = set(pool.items).isdisjoint(self.unsettled_items)
-        row = metric_row(
-            pool.name, metric, self.panels_of(item), self.inference(metric, item), self.resampling, has_verdict
-        )
+        figures = self.panels_of(item), self.inference(metric, item), self.resampling
+        row = metric_row(pool.name, metric, *figures, has_verdict, self.ratings.repeated_subjects)
         return replace(row, notes=(TARGETED_NOTE, *row.notes)) if self.ratings.selected_for_errors else row
 
     @cached_property
@@ -213,8 +223,8 @@ class Agreement:
 
     @cached_property
     def n_units(self) -> int:
-        """Units with two or more ratings on some item."""
-        return count_distinct([panel.pairable.unit for panel in self.panels.values()])
+        """Units with two or more ratings on some item. One that has several occasions counts once."""
+        return self.ratings.count_subjects([panel.pairable.unit for panel in self.panels.values()])
 
     @property
     def n_coders(self) -> int:
@@ -309,10 +319,11 @@ class Agreement:
             )
         whole = self.metrics if metric is None else self.rows(metric)
         whole = whole if item is None else whole[whole["item"] == self.pool(item).name]
-        resampling = replace(self.resampling, groups=None) if column == self.group else self.resampling
+        drawn_whole = self.group or (self.ratings.occasions and self.ratings.occasions.column)
+        resampling = replace(self.resampling, groups=None) if column == drawn_whole else self.resampling
         tables = []
         for code in np.unique(codes):
-            part = Agreement(self.ratings.on_units(codes == code), None, self.weight, resampling)
+            part = replace(self, ratings=self.ratings.on_units(codes == code), resampling=resampling)
             rows = [part.row(row.metric, row.item) for row in whole.itertuples()]
             tables.append(rows_frame(rows).assign(group=values[code] if code >= 0 else "(empty)"))
         return _stacked(tables)[["group", *COLUMNS]]

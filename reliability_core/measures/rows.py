@@ -7,14 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from reliability_core.data.arrays import count_distinct
+from reliability_core.data.arrays import Array, count_distinct
 from reliability_core.data.wording import counted
 from reliability_core.measures.advice import find_paradox
 from reliability_core.measures.coefficients.bands import Bands
 from reliability_core.measures.coefficients.registry import METRICS, Panel, obstacle
+from reliability_core.measures.coefficients.reml import NoFit
+from reliability_core.measures.coefficients.variances import VarianceFit
 from reliability_core.measures.engine.intervals import Inference, Resampling
 
 FEW_CODERS = 4
+PIVOT = "pivot"  # the interval of a fitted ICC, whichever method is chosen
 COLUMNS = [
     *["item", "metric", "estimate", "ci_lower", "ci_upper", "interpretation"],
     *["n_units", "n_coders", "interval", "note"],
@@ -62,20 +65,36 @@ def rows_frame(rows: Iterable[MetricRow]) -> pd.DataFrame:
 
 
 def metric_row(
-    name: str, metric: str, panels: Sequence[Panel], result: Inference, how: Resampling, has_verdict: bool
+    name: str,
+    metric: str,
+    panels: Sequence[Panel],
+    result: Inference,
+    how: Resampling,
+    has_verdict: bool,
+    subjects: Array | None = None,
 ) -> MetricRow:
+    """``subjects`` gives each unit's, where one on several occasions counts once."""
+
+    def count(units: list[Array]) -> int:
+        return count_distinct(units if subjects is None else [subjects[own] for own in units])
+
     spec = METRICS[metric]
     value, lower, upper = result[0]
     n_units = panels[0].n_units
-    if len(panels) > 1:
-        n_units = count_distinct([panel.pairable.unit for panel in panels])
+    if len(panels) > 1 or subjects is not None:
+        n_units = count([panel.pairable.unit for panel in panels])
+    is_fitted = panels[0].is_fitted(metric)
 
     notes = []
     reason = obstacle(metric, panels[0]) or ""
     if reason:
         notes.append(f"Does not apply: {reason}.")
+    elif is_fitted:
+        fit = panels[0].variance_fit(metric)
+        reason = str(fit) if isinstance(fit, NoFit) else ""
+        notes.append(f"Undefined: {reason}." if isinstance(fit, NoFit) else _about_the_fit(fit, metric))
     elif spec.complete_units and n_units:
-        n_complete = len(panels[0].complete_patterns.units)
+        n_complete = count([panels[0].complete_patterns.units])
         if n_complete < n_units:
             notes.append(f"Uses the {counted(n_complete, 'unit')} that every coder rated, of {n_units:,}.")
         n_units = n_complete
@@ -89,7 +108,7 @@ def metric_row(
     cautions = () if math.isnan(value) else tuple(_cautions(metric, panels, value, how))
 
     n_coders = count_distinct([panel.item.coders for panel in panels]) or panels[0].n_coders
-    interval = how.interval if how.bootstrap else "none"
+    interval = (PIVOT if is_fitted else how.interval) if how.bootstrap else "none"
     return MetricRow(
         name,
         metric,
@@ -104,6 +123,12 @@ def metric_row(
         cautions,
         has_verdict,
     )
+
+
+def _about_the_fit(fit: VarianceFit, metric: str) -> str:
+    note = f"Not every coder rated every unit, so it comes from all {len(fit.design.scores):,} ratings, by REML."
+    _, is_averaged = METRICS[metric].icc_form or (0, False)
+    return f"{note} The mean is of {fit.ratings_per_unit:.3g} coders." if is_averaged else note
 
 
 def uneven_items(panels: Sequence[Panel]) -> tuple[Panel, Panel] | None:
@@ -129,7 +154,7 @@ def _cautions(metric: str, panels: Sequence[Panel], value: float, how: Resamplin
     (panel,) = panels
     if METRICS[metric].falls_with_prevalence and (paradox := find_paradox(panel, value)):
         yield paradox.note
-    if speaks_of_other_coders(metric, how) and panel.n_coders <= FEW_CODERS:
+    if speaks_of_other_coders(metric, how) and panel.are_coders_sampled and panel.n_coders <= FEW_CODERS:
         yield (
             f"ICC(2) speaks of other coders too, and {panel.n_coders} say little about how much coders differ, which "
             "widens the interval. More coders would narrow it. For these coders alone, see alpha or ICC(3)."

@@ -10,6 +10,7 @@ from reliability_core.data.ratings import Ratings
 from reliability_core.data.reading import Reading
 from reliability_core.data.scale import Numbers
 from reliability_core.measures.checks import require_overlap
+from reliability_core.measures.coefficients.registry import METRICS
 from reliability_core.measures.coefficients.weights import weight_name
 from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.measures.logarithms import with_logarithms
@@ -151,7 +152,7 @@ class Analysis:
     def _measure(self, ratings: Ratings, group: str | None) -> Agreement:
         if self.settings.logarithms:
             ratings = self.cached(with_logarithms, ratings)
-        plain = self.cached(measure, ratings, self.settings.weight)
+        plain = self.cached(measure, ratings, self.settings.weight, self.settings.tolerance)
         return self.cached(Agreement.resampled, plain, self._resampling, group)
 
     @property
@@ -163,7 +164,16 @@ class Analysis:
     def metric(self) -> str:
         """The coefficient to report: the one chosen where it applies, or else the one recommended."""
         result, chosen = self.agreement(), self.settings.metric
-        return chosen if chosen and chosen in result.available_metrics else result.recommendation.metric
+        if chosen and chosen in result.available_metrics:
+            return chosen
+        recommended = result.recommendation.metric
+        return self.icc if METRICS[recommended].icc_form else recommended
+
+    @property
+    def icc(self) -> str:
+        """The form for measurements, even where other items keep the study from reporting it."""
+        chosen = self.settings.metric or ""
+        return chosen if chosen in METRICS and METRICS[chosen].icc_form else self.settings.icc
 
     # The reference
 

@@ -35,7 +35,7 @@ def implied_level(settings: Settings) -> str | None:
     metric = METRICS.get(settings.metric or "") if settings.metric != "krippendorff" else None
     if settings.method == "mean" or (metric and metric.icc_form):
         return "interval"
-    needs_order = metric and metric.needs_order
+    needs_order = settings.tolerance or (metric and metric.needs_order)
     if needs_order or settings.method == "median" or weight_name(settings.weight) in ("linear", "squared"):
         return ORDERED
     return "nominal" if metric or weight_name(settings.weight) == "custom" else None

@@ -1,7 +1,7 @@
 """The choices that hold for every result of a project."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import pandas as pd
@@ -36,6 +36,11 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     random_sample: bool = False
     hide_names: bool = False
     logarithms: bool = False
+    tolerance: float = 0
+    icc: Literal["icc_1_1", "icc_1_k", "icc_2_1", "icc_2_k"] = "icc_2_1"
+    against: Literal["reference", "decisions", "others"] | None = None
+    pass_on: Literal["exact", "within_tolerance", "kappa"] = "exact"
+    pass_mark: float | None = None
 
     def changed(self, **changes: Any) -> "Settings":
         converted = {name: _converted(name, value) for name, value in changes.items()}
@@ -45,6 +50,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         self.resampling()
         weight_name(self.weight)
         require_number("The margin", self.margin, 0, 1)
+        require_number("The tolerance", self.tolerance, 0, 10**15)
+        require_number("The pass mark", self.pass_mark or 0, 0, 1)
         return self
 
     def resampling(self) -> Resampling:

@@ -1,16 +1,21 @@
 """Every metric: its name, its bands, the data it applies to, and how it is built."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
+from reliability_core.data.caching import cached_method
 from reliability_core.data.errors import MAX_LABELS, require_choice
 from reliability_core.data.ratings import Item
+from reliability_core.data.scale import MOST_POINTS
 from reliability_core.data.wording import quoted
 from reliability_core.measures.coefficients import chance, intraclass
 from reliability_core.measures.coefficients.bands import KOO_LI, KRIPPENDORFF, LANDIS_KOCH, NEUENDORF, Bands
+from reliability_core.measures.coefficients.reml import NoFit
+from reliability_core.measures.coefficients.tolerance import agreement_within, takes_a_tolerance, usual_step
+from reliability_core.measures.coefficients.variances import VarianceFit, fit_variances
 from reliability_core.measures.coefficients.weights import (
     Weight,
     level_distance,
@@ -38,8 +43,11 @@ class Panel:
         weight: Weight = "unweighted",
         anonymous: bool = False,
         prior: PseudoUnits | None = None,
+        tolerance: float = 0,
+        are_coders_sampled: bool = True,
     ) -> None:
         """``prior`` is for an item whose units stand for the cells of a table, and say nothing of the data."""
+        self.are_coders_sampled = are_coders_sampled
         self.coder_names, self.weight, self.anonymous = coder_names, weight, anonymous
         self._prior = prior
         self.n_coders = len(item.coders)
@@ -48,6 +56,7 @@ class Panel:
         self.item = with_gaps_filled(item) if self.weighted else item
         self.scale = self.item.scale
         self.n_labels = len(self.scale)
+        self.tolerance = tolerance if tolerance and takes_a_tolerance(self.scale) else 0
         self._statistics: dict[str, Statistic] = {}
 
     @cached_property
@@ -99,6 +108,27 @@ class Panel:
         return self.scale.scores if self.n_labels > 1 else np.arange(2.0)
 
     @cached_property
+    def near_miss(self) -> float:
+        """The tolerance, or else one step of a rating scale. It is 0 where there is neither."""
+        is_rating_scale = 2 < self.n_labels <= MOST_POINTS and self.scale.level != "nominal" and self.scale.is_ordered
+        return self.tolerance or (usual_step(self.scale) if is_rating_scale else 0)
+
+    def is_fitted(self, metric: str) -> bool:
+        """Whether the metric is an ICC that comes from fitted variances, as the design is incomplete."""
+        if not METRICS[metric].icc_form or obstacle(metric, self):
+            return False
+        return len(self.item.label) < self.n_coders * int(np.count_nonzero(self.item.ratings_per_unit))
+
+    def variance_fit(self, icc: str) -> VarianceFit | NoFit:
+        """For this form of the ICC."""
+        model, _ = METRICS[icc].icc_form or (2, False)
+        return self._variance_fit(model > 1)
+
+    @cached_method
+    def _variance_fit(self, by_coder: bool) -> VarianceFit | NoFit:
+        return fit_variances(self.item, by_coder)
+
+    @cached_property
     def tails(self) -> Tails:
         return Tails(0.0, self.n_units) if self._prior else tails_of(self.pairable)
 
@@ -128,6 +158,7 @@ class Metric:
     weighted: bool = False  # it takes weights
     weighted_title: str | None = None  # where weights change its name ...
     weighted_work: str | None = None  # ... or its source
+    tolerant: bool = False  # it takes a tolerance
     by_coder: bool = False  # it needs to know who gave each rating
     needs_order: bool = False
     complete_units: bool = False  # it uses only the units that every coder rated
@@ -159,7 +190,23 @@ def _conger(panel: Panel) -> Statistic:
 
 
 def _icc(model: int, averaged: bool, panel: Panel) -> Statistic:
-    return intraclass.icc(panel.complete_patterns, panel.scores, model, averaged)
+    statistic = intraclass.icc(panel.complete_patterns, panel.scores, model, averaged)
+    return statistic if panel.are_coders_sampled else replace(statistic, compute_drawn=None)
+
+
+def _agreement_within(panel: Panel, tolerance: float) -> Statistic:
+    if not tolerance:
+        return chance.percent_agreement(panel.patterns, panel.n_labels)
+    return agreement_within(panel.patterns, panel.scale, tolerance)
+
+
+def _unanimous(panel: Panel) -> Statistic:
+    if not panel.tolerance:
+        return chance.percent_unanimous(panel.patterns)
+    return agreement_within(panel.patterns, panel.scale, panel.tolerance, of_all=True)
+
+
+_share = partial(Metric, short="agreement", bands=NEUENDORF, lowest=0.0, corrects_chance=False)
 
 
 def _icc_metric(model: int, averaged: bool) -> Metric:
@@ -181,22 +228,14 @@ def _icc_metric(model: int, averaged: bool) -> Metric:
 
 ICC_MODELS = {1: "different coders per unit", 2: "absolute agreement", 3: "consistency"}
 METRICS: dict[str, Metric] = {
-    "percent_agreement": Metric(
-        "percent agreement",
-        lambda panel: chance.percent_agreement(panel.patterns, panel.n_labels),
-        short="agreement",
-        bands=NEUENDORF,
-        lowest=0.0,
-        corrects_chance=False,
+    "percent_agreement": _share(
+        "percent agreement", lambda panel: _agreement_within(panel, panel.tolerance), tolerant=True
     ),
-    "percent_unanimous": Metric(
-        "share unanimous",
-        lambda panel: chance.percent_unanimous(panel.patterns),
-        short="agreement",
-        bands=NEUENDORF,
-        lowest=0.0,
-        corrects_chance=False,
+    "exact_agreement": _share("exact agreement", lambda panel: _agreement_within(panel, 0)),
+    "adjacent_agreement": _share(
+        "adjacent agreement", lambda panel: _agreement_within(panel, panel.near_miss), needs_order=True
     ),
+    "percent_unanimous": _share("share unanimous", _unanimous, tolerant=True),
     "cohen_kappa": Metric(
         "Cohen's kappa",
         _conger,
@@ -294,6 +333,8 @@ def obstacle(metric: str, panel: Panel) -> str | None:
     if spec.needs_order and not panel.scale.is_ordered:
         unplaced = [panel.scale.labels[code] for code in np.flatnonzero(np.isnan(panel.scale.scores))]
         return f"it needs an order for {quoted(unplaced, 4)}; list the labels from lowest to highest"
+    if metric == "adjacent_agreement" and not panel.near_miss:
+        return f"it needs an ordered scale of 3 to {MOST_POINTS} points, or a tolerance"
     if spec.weighted and panel.n_labels > MAX_LABELS and (metric == "gwet_ac" or panel.distance.width > MAX_LABELS):
         return f"it takes at most {MAX_LABELS:,} different scores"
     blocks = {"conger_kappa": panel.n_coders, "light_kappa": panel.n_coders * (panel.n_coders - 1)}.get(metric)
@@ -309,6 +350,8 @@ def default_metrics(panel: Panel) -> list[str]:
         names += ["cohen_kappa"] if weight_name(panel.weight) != "unweighted" else []
     else:
         names = ["percent_agreement", "cohen_kappa", "fleiss_kappa", "krippendorff"]
+    if panel.tolerance:
+        names = list(dict.fromkeys([*names, "percent_agreement", "exact_agreement"]))
     return [name for name in names if not obstacle(name, panel)]
 
 
@@ -319,6 +362,8 @@ def applicable_metrics(panel: Panel) -> list[str]:
 def _is_meaningful(metric: str, panel: Panel) -> bool:
     if metric == "krippendorff_ordinal":  # on a stated level, alpha itself takes the right form
         return panel.item.unsettled_numbers is not None
+    if metric in ("exact_agreement", "adjacent_agreement"):  # otherwise it would repeat percent agreement
+        return bool(panel.tolerance) == (metric == "exact_agreement")
     if METRICS[metric].needs_order:
         return panel.scale.level != "nominal"
     counts_exact_matches = METRICS[metric].weighted and weight_name(panel.weight) == "unweighted"
