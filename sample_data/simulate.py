@@ -1,4 +1,4 @@
-"""Write the two simulated samples, which no person wrote or coded: python sample_data/simulate.py [FOLDER]"""
+"""Write the simulated samples, which no person wrote or coded: python sample_data/simulate.py [FOLDER]"""
 
 import bisect
 import csv
@@ -70,6 +70,8 @@ CRITERIA = {
     "style": (0.85, ("Hard to follow.", "Uneven.", "Clear.", "Clear and engaging.")),
 }
 SEVERITY = {"rater_1": 0.0, "rater_2": 0.1, "rater_3": -0.6, "rater_4": 0.2}
+# Each reader's leaning in the first session, and its change from one to the next.
+READERS = {"reader_1": (0, 0), "reader_2": (0.1, 0), "reader_3": (-0.8, 0), "reader_4": (-0.7, 0.7), "reader_5": (0, 0)}
 
 
 def write(path: Path, rows: list[dict[str, Any]]) -> None:
@@ -141,7 +143,38 @@ def write_rubric(folder: Path, rng: random.Random) -> None:
     write(folder / "codebook.csv", codebook)
 
 
+def reading_of(size: float, severity: float) -> dict[str, Any]:
+    grade = 1 + bisect.bisect((-1.2, -0.4, 0.4, 1.2), severity)
+    return {"size_mm": f"{size:.1f}", "grade": grade, "trial": "include" if size + 3 * severity > 33 else "exclude"}
+
+
+def write_readers(folder: Path, rng: random.Random) -> None:
+    reads, gold = [], []
+    for number in range(1, 61):
+        size, severity, scan = rng.gauss(30, 7), rng.gauss(0, 1), {"case": f"S{number:02}"}
+        gold.append(scan | reading_of(size, severity))
+        for reader in sorted(rng.sample(list(READERS), 3)):
+            start, change = READERS[reader]
+            for session in range(3):
+                leaning = start + change * session
+                read = reading_of(rng.gauss(size + 1.5 * leaning, 2), rng.gauss(severity + 0.7 * leaning, 0.3))
+                reads.append(scan | {"session": f"read {session + 1}", "rater": reader} | read)
+    write(folder / "reads.csv", reads)
+    write(folder / "gold.csv", gold)
+    codebook = [
+        ("size_mm", "", "The longest diameter, in millimetres.", "interval"),
+        ("grade", "", "From 1, surely harmless, to 5, surely not.", "ordinal"),
+        ("trial", "include", "The patient can enter the trial.", "nominal"),
+        ("trial", "exclude", "The patient cannot.", "nominal"),
+    ]
+    write(
+        folder / "codebook.csv",
+        [dict(zip(("item", "label", "definition", "level"), row, strict=True)) for row in codebook],
+    )
+
+
 if __name__ == "__main__":
     target = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
     write_themes(target / "themes", random.Random(1))
     write_rubric(target / "rubric", random.Random(2))
+    write_readers(target / "readers", random.Random(3))

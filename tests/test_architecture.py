@@ -7,7 +7,17 @@ import reliability_core as rc
 from tests.studies import ROOT, SAMPLES
 
 # Each layer may import from the layers before it, and not from its neighbours in the same line.
-LAYERS = ["about", "data", "sheets measures", "reference planning", "validation meeting", "room", "project", "output"]
+LAYERS = [
+    "about",
+    "data",
+    "sheets measures",
+    "reference planning",
+    "validation raters",
+    "meeting",
+    "room",
+    "project",
+    "output",
+]
 LAYERS += ["teaching api", "cli", "__init__ __main__"]
 RANKS = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split()}
 SOURCES = {
@@ -62,5 +72,5 @@ def test_every_public_name_loads():
 def test_the_simulated_samples_come_from_their_script(tmp_path):
     subprocess.run([sys.executable, SAMPLES / "simulate.py", tmp_path], check=True)
     written = {path.relative_to(tmp_path): path.read_bytes() for path in tmp_path.glob("*/*.csv")}
-    assert len(written) == 9
+    assert len(written) == 12
     assert written == {name: (SAMPLES / name).read_bytes() for name in written}

@@ -10,7 +10,7 @@ from reliability_core.data.arrays import Array
 from reliability_core.data.errors import require_choice
 from reliability_core.data.labels import name_key, natural_key
 
-MAX_OCCASIONS = 1_000
+MAX_OCCASIONS = 200
 ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d.*)?")
 BEFORE_AND_AFTER = ("pre", "test", "post", "retest")
 

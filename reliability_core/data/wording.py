@@ -58,6 +58,13 @@ def decimal(value: float) -> str:
     return "undefined" if math.isnan(value) else f"{round(value, 3) + 0.0:.3f}"
 
 
+def significant(value: float) -> str:
+    """Three digits, for figures in a measurement's own units."""
+    if math.isnan(value) or not value:
+        return "undefined" if value else "0"
+    return f"{value:,.{max(0, 2 - math.floor(math.log10(abs(value))))}f}" if abs(value) > 1e-9 else f"{value:.2e}"
+
+
 def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else decimal(value)
 

@@ -9,7 +9,6 @@ from reliability_core.data.arrays import Array
 from reliability_core.measures.coefficients.intraclass import icc_interval
 from reliability_core.measures.coefficients.registry import METRICS, Panel, obstacle
 from reliability_core.measures.coefficients.reml import NoFit
-from reliability_core.measures.coefficients.variances import VarianceFit
 from reliability_core.measures.engine.intervals import FORMULAS, Inference, Resampling, infer
 from reliability_core.measures.engine.statistic import Statistic, pooled
 
@@ -34,7 +33,7 @@ def point_estimate(metric: str, panels: Sequence[Panel]) -> float:
 def estimate(metric: str, panels: Sequence[Panel], resampling: Resampling) -> Inference:
     spec = METRICS[metric]
     if spec.icc_form and len(panels) == 1 and panels[0].is_fitted(metric):
-        return _fitted_icc(panels[0].variance_fit(metric), *spec.icc_form, resampling)
+        return _fitted_icc(panels[0], metric, spec.icc_form, resampling)
     statistics = statistics_for(metric, panels)
     if not statistics:
         return UNDEFINED
@@ -58,11 +57,12 @@ def estimate(metric: str, panels: Sequence[Panel], resampling: Resampling) -> In
     return result
 
 
-def _fitted_icc(fit: VarianceFit | NoFit, model: int, averaged: bool, resampling: Resampling) -> Inference:
+def _fitted_icc(panel: Panel, metric: str, form: tuple[int, bool], resampling: Resampling) -> Inference:
+    fit, (model, is_averaged) = panel.variance_fit(metric), form
     if isinstance(fit, NoFit):
         return UNDEFINED
-    n_averaged = fit.ratings_per_unit if averaged else 1
-    return fit.infer(lambda variances: variances.icc(model, n_averaged), resampling)
+    n_averaged = fit.ratings_per_unit if is_averaged else 1
+    return fit.infer(lambda variances: variances.icc(model, n_averaged), resampling, panel.are_coders_sampled)
 
 
 def _with_f_interval(statistic: Statistic, form: tuple[int, bool], lowest: float, conf_level: float) -> Inference:

@@ -76,15 +76,14 @@ class Agreement:
     resampling: Resampling = field(default_factory=Resampling)
     group: str | None = None
     tolerance: float = 0
+    are_coders_sampled: bool = True  # not where they stand for one coder's occasions
     _coder_pairs: dict[str, CoderPairs] = field(default_factory=dict, init=False)
 
     @cached_property
     def panels(self) -> dict[str, Panel]:
         ratings = self.ratings
-        return {
-            name: Panel(item, ratings.coders, self.weight, ratings.anonymous, tolerance=self.tolerance)
-            for name, item in ratings.items.items()
-        }
+        shared = ratings.coders, self.weight, ratings.anonymous, None, self.tolerance, self.are_coders_sampled
+        return {name: Panel(item, *shared) for name, item in ratings.items.items()}
 
     @cached_property
     def pools(self) -> dict[str, ItemPool]:
@@ -312,6 +311,7 @@ class Agreement:
     def breakdown(self, column: str, metric: str | None = None, item: str | None = None) -> pd.DataFrame:
         """``metrics`` for each value of a context column, which goes in the column ``group``."""
         codes, values = self.ratings.context_codes(column)
+        occasions = self.ratings.occasions and self.ratings.occasions.column
         if len(values) > MOST_BREAKDOWN_VALUES:
             raise InputError(
                 f"“{column}” has {len(values):,} values, past the limit of {MOST_BREAKDOWN_VALUES} for a breakdown. "
@@ -319,8 +319,7 @@ class Agreement:
             )
         whole = self.metrics if metric is None else self.rows(metric)
         whole = whole if item is None else whole[whole["item"] == self.pool(item).name]
-        drawn_whole = self.group or (self.ratings.occasions and self.ratings.occasions.column)
-        resampling = replace(self.resampling, groups=None) if column == drawn_whole else self.resampling
+        resampling = replace(self.resampling, groups=None) if column == (self.group or occasions) else self.resampling
         tables = []
         for code in np.unique(codes):
             part = replace(self, ratings=self.ratings.on_units(codes == code), resampling=resampling)

@@ -10,6 +10,7 @@ from reliability_core.data.ratings import Item
 from reliability_core.measures.coefficients.registry import Panel
 from reliability_core.measures.engine.statistic import pooled
 from reliability_core.measures.result import Agreement
+from reliability_core.raters.comparisons import median_of_others
 
 STRETCHES = 5
 FEWEST_UNITS_FOR_DRIFT = 25
@@ -37,7 +38,7 @@ def coder_summary(result: Agreement, item: str | None = None) -> pd.DataFrame:
     DataFrame
         A row per coder: ``n_ratings``, ``agreement`` (the share of the others who gave the same label),
         ``with_others`` (mean kappa with each of them, weighted by overlap) and ``alpha_without`` the coder.
-        Ordered scales add ``severity``, the coder's mean score minus the others' on the same units,
+        Ordered scales add ``severity``, the coder's mean score minus the others' median on the same units,
         with ``severity_lower`` and ``severity_upper``.
 
     Examples
@@ -84,10 +85,7 @@ def _mean_with_others(result: Agreement, item: str | None) -> Array:
 
 
 def _score_minus_others(item: Item) -> Array:
-    """(ratings,): each score minus the mean of the other scores on its unit."""
-    scores = item.scale.scores[item.label]
-    others_total = np.bincount(item.unit, scores)[item.unit] - scores
-    return scores - others_total / (item.ratings_per_unit[item.unit] - 1)
+    return item.scale.scores[item.label] - median_of_others(item)
 
 
 def _disagreement_without_each(panel: Panel) -> Array:

@@ -69,7 +69,7 @@ def intra_coder(earlier: Agreement, later: Agreement) -> pd.DataFrame:
             both = attach(later.ratings.select([coder]), replace(first, coders=(f"{coder}, earlier",)))
         except InputError:  # the rounds share no units or no items
             continue
-        result = Agreement(both, weight=later.weight, resampling=later.resampling)
+        result = Agreement(both, weight=later.weight, resampling=later.resampling, are_coders_sampled=False)
         for item in result.pools:
             row = result.row(result.recommendation.metric, item)
             if row.n_units:

@@ -10,16 +10,20 @@ from reliability_core.data.csv_file import csv_bytes
 from reliability_core.data.errors import InputError, require_choice
 from reliability_core.output import sections
 from reliability_core.output.document import Block, Code, Figure, Heading, Paragraph, Table
+from reliability_core.output.rater_sections import rater_blocks, scorecard_blocks
 from reliability_core.output.text import reproduce
 from reliability_core.output.text.citations import Citations
 from reliability_core.output.text.model_paragraph import validation_texts
 from reliability_core.output.text.paragraph import lone_coder_text, reliability_text
+from reliability_core.output.text.rater_paragraphs import scorecard_text
 from reliability_core.output.text.reference_paragraph import reference_text
 from reliability_core.output.writers.latex import latex, latex_table
 from reliability_core.output.writers.markdown import markdown, markdown_table
 from reliability_core.project.analysis import Analysis
 from reliability_core.project.file import is_project_path, project_bytes
 from reliability_core.project.saving import save_file, zipped
+from reliability_core.project.scoring import reported_scorecard
+from reliability_core.raters.scorecard import Scorecard
 
 TITLE = "Intercoder reliability"
 FORMATS = ("docx", "html", "xlsx", "md", "tex", "csv", "svg", "png", "bib", "txt", "zip")
@@ -43,9 +47,15 @@ class Report:
     inputs: tuple[Any, ...] = ()  # paths that ``save`` refuses to overwrite
 
     @cached_property
+    def _scorecard(self) -> Scorecard | None:
+        return reported_scorecard(self.analysis)
+
+    @cached_property
     def _text(self) -> tuple[list[str], Citations]:
         analysis, cite = self.analysis, Citations()
         paragraphs = [reliability_text(analysis, cite) if analysis.has_team else lone_coder_text(analysis, cite)]
+        if self._scorecard:
+            paragraphs.append(scorecard_text(self._scorecard))
         if analysis.can_validate and analysis.collapses_humans:
             paragraphs.append(reference_text(analysis.reference(analysis.humans), cite))
         elif analysis.project.has_decisions or (analysis.settings.method and len(analysis.voters) > 1):
@@ -83,7 +93,9 @@ class Report:
         if analysis.has_team:
             blocks.append(Heading("Agreement among the coders"))
             blocks += sections.agreement_blocks(analysis.agreement(), analysis.metric)
-            blocks += sections.rounds_blocks(analysis)
+            blocks += rater_blocks(analysis) + sections.rounds_blocks(analysis)
+        if self._scorecard:
+            blocks += scorecard_blocks(self._scorecard)
         if analysis.can_validate:
             blocks.append(Heading("Model against humans"))
             blocks += sections.model_blocks(analysis.validation(), settings.epsilon, settings.random_sample)

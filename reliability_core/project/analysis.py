@@ -96,11 +96,15 @@ class Analysis:
     @cached_property
     def ratings(self) -> Ratings:
         """Of the chosen coders and items."""
-        return self._selection(self.study, self.coders, self.settings.items)
+        return self.of_coders(self.coders)
 
     @cached_property
     def everything(self) -> Ratings:
         return self._selection(self.study, self.study.ratings.coders, None)
+
+    def of_coders(self, coders: Names) -> Ratings:
+        """Of these coders, on the chosen items."""
+        return self._selection(self.study, coders, self.settings.items)
 
     def _selection(self, study: Study, coders: Names, items: Names | None) -> Ratings:
         level = implied_level(self.settings)
@@ -117,7 +121,7 @@ class Analysis:
 
     def level_question(self, asked: Sequence[Numbers] = tuple(Numbers)) -> LevelQuestion | None:
         """By the humans' labels, where there are any: a model may answer anything."""
-        return level_question(self._selection(self.study, self.humans or self.coders, self.settings.items), asked)
+        return level_question(self.of_coders(self.humans or self.coders), asked)
 
     def require_levels(self, asked: Sequence[Numbers] = tuple(Numbers)) -> None:
         if question := self.level_question(asked):
@@ -192,7 +196,7 @@ class Analysis:
         """These coders, or the voters, collapsed."""
         if self.settings.method is None:
             self.require_levels([Numbers.MANY])
-        ratings = self._selection(self.study, coders or self.voters, self.settings.items)
+        ratings = self.of_coders(coders or self.voters)
         return self.cached(collapse, ratings, self.settings.method, self.settings.target)
 
     def reference(self, coders: Names | None = None) -> Reference:
@@ -237,7 +241,7 @@ class Analysis:
         weight = "linear" if weight_name(settings.weight) == "linear" else "squared"
         return self.cached(
             validate,
-            self._selection(self.study, self.study.ratings.coders, settings.items),
+            self.of_coders(self.study.ratings.coders),
             [self.shown(model) for model in self.models],
             [self.shown(human) for human in self.in_shown_order(team)],
             self.reference(team) if self._collapses(team) else self.shown(self._reference_coder(team)),

@@ -34,6 +34,12 @@ SAMPLES = {
         ("round_2.csv", "codebook.csv"),
         earlier=("round_1.csv", "codebook.csv"),
     ),
+    "readers": Sample(
+        "Reader study (simulated)",
+        "Three of five readers size, grade and screen each scan in three sessions, beside a gold coding.",
+        ("reads.csv", "gold.csv", "codebook.csv"),
+        {"occasion_col": "session"},
+    ),
     "fleiss1971": Sample(
         "Diagnoses (Fleiss, 1971)",
         "Six diagnoses for each of 30 patients, as counts. Psychological Bulletin, 76(5), 378–382.",

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import secrets
 import zipfile
 from collections.abc import Iterable, Mapping
@@ -10,6 +11,14 @@ from pathlib import Path
 from reliability_core.data.errors import InputError
 
 PathLike = str | os.PathLike[str]
+NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
+
+
+def file_names(coders: Iterable[str], suffix: str) -> dict[str, str]:
+    names = {coder: NOT_IN_FILE_NAMES.sub("_", coder).strip(" .") + suffix for coder in coders}
+    if len({name.casefold() for name in names.values()}) < len(names):
+        raise InputError("Two coders' names give the same file name. Use letters and digits to tell them apart.")
+    return names
 
 
 def require_not_an_input(path: PathLike, inputs: Iterable[PathLike]) -> None:

@@ -113,6 +113,11 @@ class Panel:
         is_rating_scale = 2 < self.n_labels <= MOST_POINTS and self.scale.level != "nominal" and self.scale.is_ordered
         return self.tolerance or (usual_step(self.scale) if is_rating_scale else 0)
 
+    @property
+    def counts_matches(self) -> bool:
+        """Whether exact agreement says anything."""
+        return not self.scale.is_continuous and (not self.scale.is_measured or self.n_labels <= MOST_POINTS)
+
     def is_fitted(self, metric: str) -> bool:
         """Whether the metric is an ICC that comes from fitted variances, as the design is incomplete."""
         if not METRICS[metric].icc_form or obstacle(metric, self):

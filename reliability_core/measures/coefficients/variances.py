@@ -56,11 +56,14 @@ class VarianceFit:
         """Their harmonic mean."""
         return float(1 / np.mean(1 / np.bincount(self.design.unit)))
 
-    def infer(self, figure: Callable[[Variances], Any], resampling: Resampling) -> Inference:
+    def infer(
+        self, figure: Callable[[Variances], Any], resampling: Resampling, are_coders_sampled: bool = True
+    ) -> Inference:
         estimate, nothing = np.array([figure(self.variances)], float), np.full(1, np.nan)
         if not resampling.bootstrap or not self.variances.error:
             return Inference(estimate, nothing, nothing, nothing, np.zeros((0, 1)))
-        draws = figure(self._draws(resampling))[:, None]
+        drawn = self._draws(resampling)
+        draws = figure(drawn if are_coders_sampled else drawn._replace(coders=self.variances.coders))[:, None]
         lower, upper = np.quantile(draws, [(1 - resampling.conf_level) / 2, (1 + resampling.conf_level) / 2], axis=0)
         return Inference(estimate, np.minimum(lower, estimate), np.maximum(upper, estimate), draws.std(0), draws)
 

@@ -126,7 +126,7 @@ def _by_formula(
     if resampling.groups is not None or (small_sample and resampling.interval == "analytic"):
         variance *= ratio(n, n - 1)
     error = np.sqrt(variance)
-    reach = (resampling.z if resampling.groups is None else _student(resampling, n - 1)) * error
+    reach = (resampling.z if resampling.groups is None else student(resampling, n - 1)) * error
     return replace(point, lower=point.estimate - reach, upper=point.estimate + reach, standard_error=error)
 
 
@@ -197,7 +197,7 @@ def _bootstrap_z(resampling: Resampling, n_drawn: float, n_rare: float | Array |
     if resampling.groups is not None:  # Hesterberg's (2015) expanded quantile
         degrees = max(n_drawn - 1, 1)
         shortfall = 2 if resampling.interval == "bayes" else 1
-        return _student(resampling, degrees) * np.sqrt(1 + shortfall / degrees)
+        return student(resampling, degrees) * np.sqrt(1 + shortfall / degrees)
     if resampling.interval != "bayes":
         return resampling.z
     if n_rare is None:
@@ -206,7 +206,7 @@ def _bootstrap_z(resampling: Resampling, n_drawn: float, n_rare: float | Array |
     return resampling.z * np.sqrt(1 + WIDENING_FOR_LABELS / (np.square(n_rare, dtype=float) + 8))
 
 
-def _student(resampling: Resampling, degrees: float) -> float:
+def student(resampling: Resampling, degrees: float) -> float:
     from scipy.special import stdtrit  # slow to import, and not every job needs it
 
     return float(stdtrit(max(degrees, 1), (1 + resampling.conf_level) / 2))

@@ -132,6 +132,8 @@ def _plot(axes: Any, chart: Plot) -> None:
         axes.set_xlim(chart.x_range)
     if chart.y_range:
         axes.set_ylim(chart.y_range)
+    if chart.x_names:
+        _name_ticks(axes.xaxis, chart.x_names)
     if chart.y_names:
         axes.figure.set_size_inches(WIDTH, 1.8)
         _name_ticks(axes.yaxis, chart.y_names)

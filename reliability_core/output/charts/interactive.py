@@ -253,6 +253,8 @@ def _plot(chart: Plot) -> tuple[list[Spec], Spec]:
     data = [_series_trace(series, index, has_legend=has_legend) for index, series in enumerate(chart.series)]
     shapes, labels = _plot_rules(chart)
     x_axis: Spec = {"title": _title(chart.x_title), "range": chart.x_range}
+    if chart.x_names:
+        x_axis |= _named_axis(chart.x_names, width=16)
     if chart.log_x:
         x_axis |= {"type": "log", "tickvals": list(LOG_TICKS)}
     y_axis: Spec = {"title": _title(chart.y_title), "range": chart.y_range}

@@ -142,6 +142,7 @@ class Plot:
     x_range: tuple[float, float] | None = None
     y_range: tuple[float, float] | None = None
     y_names: Sequence[str] = ()  # for heights 0, 1, 2 ...
+    x_names: Sequence[str] = ()
     diagonal: tuple[float, float] | None = None
     log_x: bool = False
 

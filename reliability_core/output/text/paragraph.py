@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reliability_core.about import __version__
 from reliability_core.data.arrays import count_distinct
+from reliability_core.data.ratings import Ratings
 from reliability_core.data.reading import Reading
 from reliability_core.data.wording import counted, decimal, listing, percent, quoted, sentence_case, spelled_out
 from reliability_core.measures.advice import find_paradox
@@ -13,7 +14,10 @@ from reliability_core.measures.engine.intervals import FORMULAS, Resampling
 from reliability_core.measures.result import Agreement
 from reliability_core.measures.rows import MetricRow, speaks_of_other_coders, uneven_items
 from reliability_core.output.text.citations import Citations
+from reliability_core.output.text.rater_paragraphs import MOST_ITEMS_IN_WORDS, rater_sentences
+from reliability_core.output.views.common import within_words
 from reliability_core.output.views.headline import below_minimum, figure, how_many_reach, weak_rows
+from reliability_core.output.views.raters import near_miss_sentence
 from reliability_core.project.analysis import Analysis
 
 MOST_NAMED = 30
@@ -34,6 +38,7 @@ def reliability_text(analysis: Analysis, cite: Citations) -> str:
         *_interval(result, metric, cite),
         *findings(result, metric, cite),
         *_heavy_tails(result, metric),
+        *rater_sentences(analysis, cite),
         _software(cite),
     ]
     return " ".join(sentences)
@@ -43,7 +48,7 @@ def lone_coder_text(analysis: Analysis, cite: Citations) -> str:
     """In the place of ``reliability_text``, where models are scored against one coding."""
     result = analysis.validation()
     judges = result.ratings.select(result.humans or [result.reference], result.items)
-    n_units = count_distinct([item.unit for item in judges.items.values()])
+    n_units = judges.count_subjects([item.unit for item in judges.items.values()])
     on_items = f" on {spelled_out(len(result.items), 'item')}" if len(result.items) > 1 else ""
     who = "One human coded" if result.humans else "A reference coding covered"
     sentences = [
@@ -62,11 +67,14 @@ def _software(cite: Citations) -> str:
 def _design(analysis: Analysis, result: Agreement) -> Iterator[str]:
     ratings = result.ratings
     n_items = len(ratings.items)
-    n_units = count_distinct([item.unit for item in ratings.items.values()])
-    n_possible = n_units * result.n_coders * n_items
+    rated = [item.unit for item in ratings.items.values()]
+    n_units = ratings.count_subjects(rated)
+    n_possible = count_distinct(rated) * result.n_coders * n_items
     is_complete = len(ratings) == n_possible
     on_items = f" on {spelled_out(n_items, 'item')}" if n_items > 1 else ""
-    yield f"{_who(analysis, result.n_coders, is_complete)} coded {counted(n_units, 'unit')}{on_items}."
+    yield f"{_who(analysis, result.n_coders, is_complete)} coded {counted(n_units, 'unit')}{on_items}{_when(ratings)}."
+    if ratings.repeated_subjects is not None:
+        yield "Coders were compared within each occasion, and these comparisons were pooled."
     if is_complete:
         if not ratings.anonymous:
             yield "Every coder rated every unit, and no ratings were missing."
@@ -81,6 +89,14 @@ def _design(analysis: Analysis, result: Agreement) -> Iterator[str]:
         f"{percent(1 - len(ratings) / n_possible)} of all possible ratings were missing or not assigned, "
         "and none were imputed."
     )
+
+
+def _when(ratings: Ratings) -> str:
+    occasions = ratings.occasions
+    if occasions is None:
+        return ""
+    is_each = len(ratings.units) == len(occasions.subjects) * len(occasions.names)
+    return f", {'each on' if is_each else 'over'} {spelled_out(len(occasions.names), 'occasion')}"
 
 
 def _who(analysis: Analysis, n_coders: int, is_complete: bool) -> str:
@@ -139,6 +155,8 @@ def _coefficient(result: Agreement, metric: str, cite: Citations) -> str:
         levels = list(dict.fromkeys(pool.level for pool in result.pools.values()))
         how = f"at the {listing(levels, last='or')} level"
         how += ", according to the item" if len(levels) > 1 else ""
+    elif any(panel.is_fitted(metric) for panel in result.panels.values()):
+        how = f"for {spec.form_in_words}, from variances estimated on all ratings by restricted maximum likelihood"
     elif spec.complete_units:
         sizes = [row.n_units for row in result.item_rows(metric)]
         span = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
@@ -148,6 +166,8 @@ def _coefficient(result: Agreement, metric: str, cite: Citations) -> str:
     elif spec.weighted and weights != "unweighted":
         title, work = spec.weighted_title or title, spec.weighted_work or work
         how = f"with {WEIGHTS_IN_PAPERS[weights]} weights on the ordered labels"
+    elif metric == "adjacent_agreement" or (spec.tolerant and result.tolerance):
+        how = f"counting scores {within_words(result.panels.values())} of each other as agreeing"
     else:
         how = "treating the labels as nominal"
     if any(panel.scale.is_logarithmic for panel in result.panels.values()):
@@ -165,7 +185,13 @@ def _interval(result: Agreement, metric: str, cite: Citations) -> Iterator[str]:
     how = result.resampling
     if not how.bootstrap:
         return
-    is_f_interval = bool(METRICS[metric].icc_form) and result.group is None
+    are_fitted = [panel.is_fitted(metric) for panel in result.panels.values()]
+    if any(are_fitted):
+        which = "The ICC's confidence intervals (CI)" if all(are_fitted) else "Where ratings were missing, intervals"
+        yield f"{which} come from generalized pivots of the variances (after {cite('tian2004')})."
+    if all(are_fitted):
+        return
+    is_f_interval = bool(METRICS[metric].icc_form) and how.groups is None
     formula = "fleiss1969" if metric == "cohen_kappa" else "gwet2008"
     if is_f_interval and how.interval in FORMULAS:
         yield f"Confidence intervals (CI) come from the F distribution ({cite('mcgraw1996')})."
@@ -173,7 +199,7 @@ def _interval(result: Agreement, metric: str, cite: Citations) -> Iterator[str]:
     yield from _general_interval(how, result.group, formula, cite)
     if speaks_of_other_coders(metric, how):
         yield f"They also allow for the sampling of coders, by a generalized pivot ({cite('tian2004')})."
-    if how.interval == "bayes":
+    if how.interval == "bayes" and not any(are_fitted):
         published = (
             f"F interval ({cite('mcgraw1996')})" if is_f_interval else f"large-sample interval ({cite(formula)})"
         )
@@ -181,7 +207,7 @@ def _interval(result: Agreement, metric: str, cite: Citations) -> Iterator[str]:
 
 
 def _general_interval(how: Resampling, group: str | None, formula: str, cite: Citations) -> Iterator[str]:
-    drawn = "units" if group is None else "whole groups"
+    drawn = "whole groups" if group else "units" if how.groups is None else "units with all their occasions"
     draws = f"{how.bootstrap:,} draws, seed {how.seed}"
     start = "Confidence intervals (CI)"
     if not how.bootstrap:
@@ -217,10 +243,14 @@ def _finding(result: Agreement, subject: str, row: MetricRow, cite: Citations) -
 
 
 def _raw_agreement(result: Agreement, row: MetricRow) -> Iterator[str]:
-    is_continuous = any(panel.scale.is_continuous or panel.scale.is_measured for panel in result.panels_of(row.item))
-    if row.is_defined and METRICS[row.metric].corrects_chance and not is_continuous:
-        scope = " on those items" if len(result.pools[row.item].items) < len(result.panels) else ""
-        yield f"Raw agreement{scope} was {percent(result.point('percent_agreement', row.item))}."
+    panels = result.panels_of(row.item)
+    if not row.is_defined or not METRICS[row.metric].corrects_chance:
+        return
+    scope = " on those items" if len(result.pools[row.item].items) < len(result.panels) else ""
+    if all(panel.near_miss for panel in panels):
+        yield near_miss_sentence(result, row.item, scope, "was")
+    elif all(panel.counts_matches for panel in panels):
+        yield f"Raw agreement{scope} was {percent(result.point('exact_agreement', row.item))}."
 
 
 def _one_item(result: Agreement, metric: str, cite: Citations) -> Iterator[str]:
@@ -249,6 +279,9 @@ def _several_items(result: Agreement, metric: str, cite: Citations) -> Iterator[
             "Those that reached it included" if in_a_pool else f"At or above it {'was' if len(alone) == 1 else 'were'}"
         )
         yield f"{lead} {_with_figures(result, alone)}."
+    for row in [row for row in rows if row.item not in in_a_pool][:MOST_ITEMS_IN_WORDS]:
+        if result.panels[row.item].near_miss and row.is_defined:
+            yield near_miss_sentence(result, row.item, f" on “{row.item}”", "was")
     if unsure := [row.item for row in rows if row.reaches_minimum and row.ci_lower < spec.bands.usable_from]:
         yield f"For {quoted(unsure, MOST_NAMED)}, the estimate reached it but the interval extended below it."
     if undefined := [row.item for row in rows if not row.is_defined]:

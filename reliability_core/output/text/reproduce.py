@@ -12,7 +12,10 @@ from reliability_core.data.wording import names_as_text
 from reliability_core.output.document import Table
 from reliability_core.project.analysis import Analysis
 from reliability_core.project.corrections.files import PASTED_PREFIX
+from reliability_core.project.scoring import reported_scorecard
 from reliability_core.project.settings import DEFAULTS
+from reliability_core.raters.measurement import measured_panels
+from reliability_core.raters.screening import screening_items
 
 PROJECT_NAME, READING_NAME = "study.intercoder", "reading.json"
 SETTING_TITLES = {"conf_level": "Confidence level", "bootstrap": "Draws", "method": "Collapse method"}
@@ -40,6 +43,9 @@ def _settings_in_force(analysis: Analysis) -> Keywords:
         "reference": settings.reference and analysis.shown(settings.reference),
         "metric": analysis.metric if analysis.has_team else None,
         "method": analysis.method,
+        "tolerance": settings.tolerance or None,
+        "icc": analysis.icc if "measurement-error" in _rater_tables(analysis) else None,
+        "pass_on": settings.pass_on if settings.pass_mark is not None else None,
     }
 
 
@@ -62,7 +68,7 @@ def _shared_keywords(analysis: Analysis) -> Keywords:
 
 def _agreement_keywords(analysis: Analysis) -> Keywords:
     keywords = {"coders": analysis.coders, "metrics": (analysis.metric,)}
-    return keywords | _changed(analysis, "weight", "logarithms") | _shared_keywords(analysis)
+    return keywords | _changed(analysis, "weight", "logarithms", "tolerance") | _shared_keywords(analysis)
 
 
 def _validation_keywords(analysis: Analysis) -> Keywords:
@@ -73,6 +79,28 @@ def _validation_keywords(analysis: Analysis) -> Keywords:
         keywords["weight"] = "linear"
     changed = _changed(analysis, "method", "target", "reference", "margin", "blanks_wrong", "logarithms")
     return keywords | changed | _shared_keywords(analysis)
+
+
+def _scorecard_keywords(analysis: Analysis) -> Keywords:
+    changed = _changed(analysis, "reference", "against", "tolerance", "pass_mark", "pass_on")
+    return {"coders": analysis.coders} | changed | _shared_keywords(analysis)
+
+
+def _rater_tables(analysis: Analysis) -> dict[str, str]:
+    """Those that the report draws on, as the command names them, with the call that gives each."""
+    if not analysis.has_team:
+        return {}
+    result, tables = analysis.agreement(), {}
+    if result.ratings.occasions:
+        tables["occasions"] = f"rc.by_occasion(result, {analysis.metric!r})"
+    if result.ratings.repeated_subjects is not None and not result.ratings.anonymous:
+        tables["within-coders"] = "rc.within_coders(result)"
+    if measured_panels(result):
+        tables["measurement-error"] = f"rc.measurement_error(result, {analysis.icc!r})"
+        tables["limits"] = "rc.limits_of_agreement(result)"
+    if screening_items(result):
+        tables["screening"] = "rc.screening(result)"
+    return tables
 
 
 def snippet(analysis: Analysis) -> str:
@@ -86,14 +114,20 @@ def snippet(analysis: Analysis) -> str:
             if analysis.has_team
             else []
         )
+        scorecard = _call("rc.scorecard", _scorecard_keywords(analysis) | {"by_occasion": False})
         validate = _call("result = rc.validate_sample", _validation_keywords(analysis))
     elif analysis.study.files:
         lines.append(f"project = rc.open_project({PROJECT_NAME!r})")
-        agreement = [_printed("project.agreement().rows(project.metric)")] if analysis.has_team else []
+        agreement = (
+            ["result = project.agreement()", _printed("result.rows(project.metric)")] if analysis.has_team else []
+        )
+        scorecard = "rc.scorecard(project, by_occasion=False)"
         validate = "result = project.validation()"
     else:
         return "\n".join([*lines, "# Save it as a file and report on that, to get a project that can be opened again."])
-    lines += agreement
+    lines += agreement + [_printed(call) for call in _rater_tables(analysis).values()]
+    if reported_scorecard(analysis):
+        lines += [f"scorecard = {scorecard}", _printed("scorecard")]
     if analysis.can_validate:
         lines += [validate, *_validation_lines(analysis)]
     return "\n".join(lines)
@@ -157,7 +191,12 @@ def commands(analysis: Analysis) -> list[str]:
     calls = []
     if analysis.has_team:
         keywords = {"metrics": analysis.metric} if needs_project_file(analysis) else _agreement_keywords(analysis)
-        calls.append(["agreement", *source, *_flags(keywords)])
+        agreement = ["agreement", *source, *_flags(keywords | _changed(analysis, "icc"))]
+        calls += [agreement, *([*agreement, "--table", table] for table in _rater_tables(analysis))]
+    if reported_scorecard(analysis):
+        calls.append(
+            ["scorecard", *source, *_flags({} if needs_project_file(analysis) else _scorecard_keywords(analysis))]
+        )
     if analysis.can_validate:
         validate = ["validate", *source, *_flags(validation)]
         calls += [validate, *([*validate, "--table", table] for table in _model_tables(analysis))]

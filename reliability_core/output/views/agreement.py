@@ -1,16 +1,24 @@
 """Agreement among coders as sentences, tables and charts."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from reliability_core.data.wording import percent, sentence_case
-from reliability_core.measures.coefficients.registry import METRICS
+from reliability_core.measures.coefficients.registry import METRICS, Panel
 from reliability_core.measures.result import Agreement
-from reliability_core.measures.rows import MetricRow
+from reliability_core.measures.rows import PIVOT, MetricRow
 from reliability_core.output.charts.specs import Intervals
-from reliability_core.output.document import Table, percents
-from reliability_core.output.views.common import interval_chart, interval_column, interval_note, item_column
+from reliability_core.output.document import Column, Table, percents
+from reliability_core.output.views.common import (
+    interval_chart,
+    interval_column,
+    interval_note,
+    item_column,
+    within_words,
+)
 
 
 def threshold_sentence(result: Agreement, metric: str, item: str, threshold: float) -> str:
@@ -27,14 +35,11 @@ def threshold_sentence(result: Agreement, metric: str, item: str, threshold: flo
 def results_table(result: Agreement, metric: str) -> Table:
     rows, bands = result.rows(metric), METRICS[metric].bands
     columns = {**item_column(rows["item"]), "Units": rows.n_units, "Coders": rows.n_coders}
-    if metric != "percent_agreement" and not any(
-        panel.scale.is_continuous or panel.scale.is_measured for panel in result.panels.values()
-    ):
-        columns["Agreement"] = percents([result.point("percent_agreement", item) for item in rows["item"]])
+    columns |= _raw_agreement(result, metric, list(rows["item"]))
     columns["Estimate"] = rows.estimate
     columns |= interval_column(rows, result.resampling)
-    notes = ["Units = units rated by two or more coders.", interval_note(result.resampling)]
-    if result.resampling.interval == "bayes" and result.resampling.bootstrap:
+    notes = ["Units = units rated by two or more coders.", _interval_note(result, rows)]
+    if result.resampling.interval == "bayes" and result.resampling.bootstrap and not (rows.interval == PIVOT).any():
         columns |= interval_column(result.analytic.rows(metric), result.resampling, title="Analytic")
         notes.append(
             "Analytic = the published large-sample interval, which is too narrow with few units or rare labels."
@@ -43,6 +48,27 @@ def results_table(result: Agreement, metric: str) -> Table:
     note = " ".join([*notes, f"Bands follow {bands.source}."])
     title = sentence_case(result.title(metric))
     return Table.of("results", f"{title} by item" if len(rows) > 1 else title, columns, note)
+
+
+def _raw_agreement(result: Agreement, metric: str, items: list[str]) -> dict[str, Column]:
+    """Exact matches mean nothing for measurements, unless they are few points of a scale."""
+
+    def shares(name: str, applies: Callable[[Panel], object]) -> list[float]:
+        return [result.point(name, item) if all(map(applies, result.panels_of(item))) else np.nan for item in items]
+
+    exact = shares("exact_agreement", lambda panel: panel.counts_matches)
+    adjacent = shares("adjacent_agreement", lambda panel: panel.near_miss)
+    if not np.isnan(adjacent).all():
+        return {"Exact": percents(exact), sentence_case(within_words(result.panels.values())): percents(adjacent)}
+    return {} if metric == "percent_agreement" or np.isnan(exact).all() else {"Agreement": percents(exact)}
+
+
+def _interval_note(result: Agreement, rows: pd.DataFrame) -> str:
+    is_fitted = rows.interval == PIVOT
+    if is_fitted.all():
+        return "CI = confidence interval, by generalized pivots of the fitted variances."
+    fitted = " An ICC of a design with gaps has generalized pivots instead." if is_fitted.any() else ""
+    return interval_note(result.resampling) + fitted
 
 
 def _band(row: MetricRow) -> str:
@@ -60,7 +86,7 @@ def results_chart(result: Agreement, metric: str) -> Intervals:
 
 def coefficients_table(result: Agreement, rows: pd.DataFrame, is_data: bool = False, with_notes: bool = True) -> Table:
     """Rows of ``metrics``, perhaps by group or by coder, with the coefficients named in words."""
-    columns: dict[str, Any] = {name.capitalize(): rows[name] for name in ("group", "coder") if name in rows}
+    columns: dict[str, Any] = {name.capitalize(): rows[name] for name in ("group", "occasion", "coder") if name in rows}
     if rows["item"].nunique() > 1:
         columns |= item_column(rows["item"])
     titles = [result.title(row.metric, row.item if row.item in result.pools else None) for row in rows.itertuples()]
@@ -73,7 +99,7 @@ def coefficients_table(result: Agreement, rows: pd.DataFrame, is_data: bool = Fa
     }
     if with_notes:
         columns["Note"] = rows.note
-    return Table.of("coefficients", "Coefficients", columns, interval_note(result.resampling), is_data=is_data)
+    return Table.of("coefficients", "Coefficients", columns, _interval_note(result, rows), is_data=is_data)
 
 
 def labels_table(result: Agreement, rows: pd.DataFrame, is_data: bool = False) -> Table:

@@ -1,11 +1,14 @@
 """What the views of all results share: how items are named, and how intervals are shown."""
 
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
 from reliability_core.data.labels import UNNAMED_ITEM, item_phrase
 from reliability_core.data.wording import percent
+from reliability_core.measures.coefficients.registry import Panel
 from reliability_core.measures.engine.intervals import INTERVALS, Resampling
 from reliability_core.measures.pools import OVERALL, OVERALL_BY_LEVEL, ItemPool
 from reliability_core.output.charts.specs import Intervals
@@ -38,8 +41,20 @@ def pool_phrase(pool: ItemPool) -> str:
     return f"on the {pool.level} items" if pool.is_pooled else f"on {item_phrase(pool.name)}"
 
 
+def within_words(panels: Iterable[Panel]) -> str:
+    """What adjacent agreement allows."""
+    steps = {panel.near_miss for panel in panels} - {0}
+    return f"within {steps.pop():g}" if len(steps) == 1 else "within one step"
+
+
 def interval_title(resampling: Resampling, of: str = "") -> str:
     return f"{of} {percent(resampling.conf_level)} CI".strip()
+
+
+def as_share(resampling: Resampling, share: float, lower: float, upper: float) -> str:
+    if math.isnan(lower):
+        return percent(share)
+    return f"{percent(share)} ({interval_title(resampling)} {percent(lower)} to {percent(upper)})"
 
 
 def interval_column(rows: pd.DataFrame, resampling: Resampling, of: str = "ci", title: str = "") -> dict[str, Column]:

@@ -72,11 +72,30 @@ def _of_one_item(result: Agreement, metric: str) -> tuple[str, str]:
     (row,) = result.item_rows(metric)
     title = sentence_case(result.title(metric))
     if not row.is_defined:
-        advice = "Code units on which the labels differ, then measure again."
+        is_fitted = result.panels[row.item].is_fitted(metric)
+        advice = "Choose alpha instead." if is_fitted else "Code units on which the labels differ, then measure again."
         return f"{title} is undefined{at_level(result, metric)}.", f"{row.note} {advice}"
     answer = f"{title} is {figure(result, row)}{at_level(result, metric)}: {row.bands.name_of(row.estimate)}."
-    size = f"{_who(result)} on {counted(row.n_units, 'unit')}; the wording follows {row.bands.source}."
+    size = f"{_who(result)} on {_units(result, row.n_units)}; the wording follows {row.bands.source}."
+    if METRICS[metric].icc_form:
+        answer = icc_sentence(result, row)
+        size = f"That is {title}{at_level(result, metric)}. {size}"
     return answer, " ".join([size, *row.notes, _about_models(result) or _next_step(row)])
+
+
+def icc_sentence(result: Agreement, row: MetricRow) -> str:
+    model, is_averaged = METRICS[row.metric].icc_form or (2, False)
+    whose = "the coders' mean score" if is_averaged else "one coder's score"
+    quality = "consistency" if model == 3 else "reliability"
+    if not row.is_defined:
+        return f"The {quality} of {whose} is undefined: {row.why_undefined}."
+    return f"The {quality} of {whose} is {figure(result, row)}: {row.bands.name_of(row.estimate)}."
+
+
+def _units(result: Agreement, n_units: int) -> str:
+    occasions = result.ratings.occasions
+    over = f" over {counted(len(occasions.names), 'occasion')}" if occasions else ""
+    return counted(n_units, "unit") + over
 
 
 def _next_step(row: MetricRow) -> str:
@@ -104,7 +123,7 @@ def _of_several_items(result: Agreement, metric: str) -> tuple[str, str]:
         f"{how_many_reach(rows)} the usual minimum of {bands.usable_from:g} for "
         f"{result.title(metric)}{at_level(result, metric)}."
     )
-    size = f"{_who(result)} on {counted(result.n_units, 'unit')}; the minimum follows {bands.source}."
+    size = f"{_who(result)} on {_units(result, result.n_units)}; the minimum follows {bands.source}."
     details = [*_weak_items(result, metric), *_pooled(result, metric), size, _about_models(result)]
     return answer, " ".join(filter(None, details))
 

@@ -143,9 +143,6 @@ def coders_table(result: Agreement, rows: pd.DataFrame) -> Table:
     note = "With two coders there is no alpha without one of them."
     if len(rows) > 2:
         note = "Do not drop a coder only to raise a figure."
-    if "severity" in rows:
-        columns |= {"Severity": rows.severity, **interval_column(rows, result.resampling, "severity")}
-        note = f"Severity is the coder's mean score minus the others' on the same units. {note}"
     return Table.of("coders", "Each coder against the rest", columns, note)
 
 

@@ -9,6 +9,8 @@ from reliability_core.measures.result import Agreement
 from reliability_core.output.charts.specs import MOST_HEATMAP_ROWS, Heatmap, Plot, Series
 from reliability_core.output.document import Table, percents
 from reliability_core.output.views.common import interval_column, interval_note, item_column, pool_phrase
+from reliability_core.output.views.raters import limits_sentence
+from reliability_core.raters.measurement import pair_limits
 
 MOST_POINTS, MOST_LISTED_CELLS, MOST_PRINTED_LABELS = 3000, 200, 12
 
@@ -87,36 +89,33 @@ def filled_cells(counts: pd.DataFrame, also: tuple[str, str] | None = None) -> l
 
 
 def scores_of_pair(result: Agreement, first: str, second: str, item: str) -> tuple[Plot, Plot]:
-    panel, _, one, other = result.paired_ratings(first, second, item)
+    """A scatter plot and a Bland-Altman plot of two coders' scores."""
+    panel, _, *labels = result.paired_ratings(first, second, item)
+    one, other = (panel.scores[own] for own in labels)
+    differences, limits = other - one, pair_limits(result, first, second, item)
     if panel.scale.is_logarithmic:
         first, second = f"log {first}", f"log {second}"
-    return score_charts(first, second, panel.scores[one], panel.scores[other])
-
-
-def score_charts(first: str, second: str, one: Array, other: Array) -> tuple[Plot, Plot]:
-    """A scatter plot and a Bland-Altman plot of two coders' scores."""
-    differences = other - one
-    bias = differences.mean()
-    reach = 1.96 * differences.std(ddof=1) if len(differences) > 1 else 0
-    description = (
-        f"{second} scores {bias:+.3g} against {first} on average; "
-        f"95% of differences lie from {bias - reach:.3g} to {bias + reach:.3g}."
-    )
+    description = limits_sentence(result, first, second, limits)
+    marks = [(limits.bias, "mean"), (limits.low, "−1.96 SD"), (limits.high, "+1.96 SD")]
     some = slice(None, None, 1 + len(one) // MOST_POINTS)
-    scatter = Plot(
-        f"Scores of {second} against {first}",
-        x_title=first,
-        y_title=second,
-        series=[Series("Units", one[some], other[some], "points")],
-        description=description,
-        diagonal=(float(min(one.min(), other.min())), float(max(one.max(), other.max()))),
-    )
     bland_altman = Plot(
         f"Bland-Altman plot of {second} against {first}",
         x_title="Mean of the two scores",
         y_title=f"{second} minus {first}",
         series=[Series("Units", (one + other)[some] / 2, differences[some], "points")],
         description=description,
-        y_marks=[(bias, "mean"), (bias - reach, "−1.96 SD"), (bias + reach, "+1.96 SD")],
+        y_marks=[] if np.isnan(limits.bias) else marks,
     )
-    return scatter, bland_altman
+    return scatter_chart(first, second, one, other), bland_altman
+
+
+def scatter_chart(first: str, second: str, one: Array, other: Array) -> Plot:
+    some = slice(None, None, 1 + len(one) // MOST_POINTS)
+    return Plot(
+        f"Scores of {second} against {first}",
+        x_title=first,
+        y_title=second,
+        series=[Series("Units", one[some], other[some], "points")],
+        description=f"{second} scores {(other - one).mean():+.3g} against {first} on average.",
+        diagonal=(float(min(one.min(), other.min())), float(max(one.max(), other.max()))),
+    )

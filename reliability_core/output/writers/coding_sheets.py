@@ -1,16 +1,15 @@
 """One blind workbook per coder. Filled in, they are read back with no corrections."""
 
 import io
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
-from reliability_core.data.errors import InputError
 from reliability_core.data.reading import DRAW_COLUMN, TARGETED_DRAW
 from reliability_core.output.writers.excel import new_workbook, write_frame
 from reliability_core.planning.draw import Draw, read_codebook
+from reliability_core.project.saving import file_names
 from reliability_core.sheets.apply.codebook import Entry
 
 INSTRUCTIONS = (
@@ -22,7 +21,7 @@ INSTRUCTIONS = (
 TARGETED = (
     "These units were picked to find errors, not at random. Agreement on them is not the agreement in the corpus."
 )
-NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
+
 FIRST_ITEM_COLUMN = 2  # after the id and the text
 
 
@@ -53,9 +52,7 @@ def coding_workbooks(draw: Draw, codebook: Any) -> dict[str, bytes]:
     ['Ana.xlsx', 'Ben.xlsx']
     """
     items = read_codebook(codebook)
-    names = {coder: NOT_IN_FILE_NAMES.sub("_", coder).strip(" .") + ".xlsx" for coder in draw.assigned}
-    if len({name.casefold() for name in names.values()}) < len(names):
-        raise InputError("Two coders' names give the same file name. Use letters and digits to tell them apart.")
+    names = file_names(draw.assigned, ".xlsx")
     return {
         names[coder]: _workbook(draw.units.iloc[rows], items, draw.is_targeted) for coder, rows in draw.assigned.items()
     }

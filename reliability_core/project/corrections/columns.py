@@ -16,6 +16,7 @@ from reliability_core.project.corrections.options import (
 from reliability_core.project.study import Study
 from reliability_core.sheets.formats.table import Table
 from reliability_core.sheets.options import ROLES, by_name
+from reliability_core.sheets.propose.vocabulary import OCCASION
 from reliability_core.sheets.sheet import cut
 
 ROW_PER_CODER = ("long", "transposed", "blocks", "applied")
@@ -118,3 +119,16 @@ def with_column_meaning(study: Study, tables: Sequence[str], columns: Sequence[s
         roles = {column: role for column, role in options.roles.items() if column not in columns or role == "reference"}
         study = corrected(study, changes | {"roles": roles or None}, table)
     return study
+
+
+def possible_occasions(study: Study) -> list[str]:
+    """Context columns that are named like a week or a session, where the study has no occasions."""
+    ratings = study.ratings
+    return (
+        [] if ratings.occasions or not study.files else [name for name in ratings.grouping_columns if name in OCCASION]
+    )
+
+
+def with_occasion_column(study: Study, name: str) -> Study:
+    tables = [table for table, own in study.reader.draft.items() if any(each.name == name for each in own.columns)]
+    return with_role(study, tables, name, "occasion")

@@ -1,0 +1,1 @@
+"""Rater studies: occasions, measurement error, screening, and a scorecard for each coder."""

@@ -1,0 +1,43 @@
+import pandas as pd
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+import reliability_core as rc
+from tests.studies import estimate, wide
+
+FIRST = wide()
+SECOND = FIRST.where(wide(seed=1) != "low", wide(seed=2)).assign(id=FIRST.id)
+
+
+def on_occasions(*frames):
+    stacked = pd.concat(frame.assign(session=number) for number, frame in enumerate(frames, 1))
+    return rc.agreement(stacked, occasion_col="session")
+
+
+def test_a_case_that_is_read_again_counts_once_and_narrows_no_interval():
+    once, thrice = rc.agreement(FIRST).row("fleiss_kappa"), on_occasions(FIRST, FIRST, FIRST).row("fleiss_kappa")
+    assert (thrice.n_units, thrice.estimate) == pytest.approx((60, once.estimate))
+    assert thrice.ci_upper - thrice.ci_lower == pytest.approx(once.ci_upper - once.ci_lower, rel=0.15)
+
+
+def test_each_occasion_and_each_coder_match_the_separate_sheets():
+    result = on_occasions(FIRST, SECOND)
+    apart = [rc.agreement(frame) for frame in (FIRST, SECOND)]
+    assert rc.by_occasion(result).estimate.tolist() == pytest.approx([estimate(each, "krippendorff") for each in apart])
+    coders = ["ana", "luis", "bea"]
+    expected = [cohen_kappa_score(FIRST[coders].melt().value, SECOND[coders].melt().value)]
+    expected += [cohen_kappa_score(FIRST[coder], SECOND[coder]) for coder in coders]
+    within = rc.within_coders(result)
+    assert (within.estimate.tolist(), set(within.n_units)) == (pytest.approx(expected), {60})
+    pd.testing.assert_frame_equal(rc.compare_rounds(*map(result.at_occasion, (1, 2))), rc.compare_rounds(*apart))
+
+
+def test_a_coding_without_occasions_is_not_compared_with_itself():
+    result = rc.load_sample("readers").with_settings(coders=["reader_1", "reader_2", "gold"]).agreement()
+    assert set(rc.within_coders(result).coder) == {"(all coders)", "reader_1", "reader_2"}
+
+
+def test_coders_who_never_share_an_occasion_are_told_so():
+    sheet = pd.concat([FIRST.assign(session=1), SECOND.assign(session=2)]).assign(rater="ana")
+    with pytest.raises(rc.InputError, match="on the same occasion"):
+        rc.agreement(sheet[["id", "session", "rater", "luis"]], occasion_col="session", label_col="luis")
