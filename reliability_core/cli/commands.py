@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from reliability_core.cli.asking import ask, settled
+from reliability_core.cli.parser import RATER_TABLES
 from reliability_core.cli.printing import output_format, tell, write_table
 from reliability_core.data.errors import HumansQuestion, InputError
 from reliability_core.data.scale import Numbers
@@ -35,6 +36,7 @@ def run(arguments: Namespace) -> None:
         "reference": _reference,
         "validate": _validate,
         "report": _report,
+        "scorecard": _scorecard,
         "sample": _sample,
     }
     jobs[arguments.command](arguments)
@@ -74,6 +76,8 @@ def _agreement(arguments: Namespace) -> None:
         is_pair = len(coders) == 2 and not result.ratings.anonymous
         counts = result.confusion(*coders) if is_pair else result.confusion_among_all()
         write_table(counts.reset_index(allow_duplicates=True), arguments, analysis.ratings)
+    elif arguments.table in RATER_TABLES:
+        write_table(_rater_table(arguments.table, analysis), arguments, analysis.ratings)
     elif arguments.table != "metrics":
         write_table(getattr(result, arguments.table), arguments, analysis.ratings)
     else:
@@ -84,6 +88,37 @@ def _agreement(arguments: Namespace) -> None:
                 tell(f"{item_title(row.item)}, {row.metric}: {row.note}")
         if result.unsettled_items:
             tell("The numbers are given both as categories and as an ordered scale. For a verdict, add --level.")
+
+
+def _rater_table(name: str, analysis: Analysis) -> pd.DataFrame:
+    from reliability_core.meeting.units import describe_units
+    from reliability_core.raters import measurement, occasions, screening
+
+    result = analysis.agreement()
+    tables = {
+        "occasions": lambda: occasions.by_occasion(result, analysis.metric),
+        "within-coders": lambda: occasions.within_coders(result),
+        "measurement-error": lambda: measurement.measurement_error(result, analysis.icc),
+        "limits": lambda: measurement.limits_of_agreement(result),
+        "screening": lambda: screening.screening(result),
+        "conflicts": lambda: describe_units(result.ratings, screening.conflicts(result)),
+    }
+    return tables[name]()
+
+
+def _scorecard(arguments: Namespace) -> None:
+    from reliability_core.output.views.scorecard import scorecard_table
+    from reliability_core.output.writers.own_pages import own_pages
+    from reliability_core.project.scoring import require_standard, scorecard_of
+
+    analysis = _analysis(arguments, asked=())
+    require_standard(analysis)
+    card = scorecard_of(analysis, arguments.tolerance)
+    rows = card.table(by_occasion=arguments.table == "occasions")
+    write_table(rows, arguments, card.ratings, readable=scorecard_table(card, rows).cells())
+    if arguments.pages:
+        _write_files(Path(arguments.pages), pages := own_pages(card))
+        tell(f"Wrote {counted(len(pages), 'page')} to {arguments.pages}.")
 
 
 def _reference(arguments: Namespace) -> None:
@@ -147,18 +182,21 @@ def _sample(arguments: Namespace) -> None:
     }
     draw = draw_sample(arguments.files[0], arguments.n, arguments.coders, **options)
     files = coding_workbooks(draw, arguments.codebook or dict.fromkeys(arguments.items, arguments.labels))
-    output = Path(arguments.output)
-    if output.suffix.lower() == ".zip":
-        save_file(output, zipped(files))
-    else:
-        _write_folder(output, files)
+    _write_files(output := Path(arguments.output), files)
     shared = f"Every coder has {draw.n_shared:,} of the {arguments.n:,} units."
     tell(f"Wrote {counted(len(files), 'workbook')} to {output}. {shared}")
 
 
+def _write_files(output: Path, files: dict[str, bytes]) -> None:
+    if output.suffix.lower() == ".zip":
+        save_file(output, zipped(files))
+    else:
+        _write_folder(output, files)
+
+
 def _write_folder(folder: Path, files: dict[str, bytes]) -> None:
     if existing := [name for name in files if (folder / name).exists()]:
-        raise InputError(f"“{folder / existing[0]}” exists, and may hold someone's coding. Choose another folder.")
+        raise InputError(f"“{folder / existing[0]}” exists, and may hold someone's work. Choose another folder.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

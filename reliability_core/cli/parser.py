@@ -9,6 +9,8 @@ from reliability_core.cli.flags import AddUp, add_reading_flags
 from reliability_core.data.errors import InputError
 from reliability_core.data.wording import names_in
 
+RATER_TABLES = ("occasions", "within-coders", "measurement-error", "limits", "screening", "conflicts")
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -22,7 +24,6 @@ def _add_intervals(parser: argparse.ArgumentParser) -> None:
     add("--bootstrap", type=int, metavar="N", help="draws, default 1000; 0 leaves out intervals")
     add("--seed", type=int, help="default 0")
     add("--group", metavar="COLUMN", help="resample whole groups of this column")
-    parser.add_argument("--weight", help="unweighted, linear or squared")
 
 
 def _add_collapse(parser: argparse.ArgumentParser) -> None:
@@ -58,6 +59,20 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_scoring(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("scorecard").add_argument
+    add("--against", help="reference (default, if there is one), others or decisions")
+    add("--pass-mark", type=float, metavar="P", help="the least that passes, from 0 to 1")
+    add("--pass-on", metavar="FIGURE", help="exact (default), within_tolerance or kappa")
+
+
+def _add_scorecard(parser: argparse.ArgumentParser) -> None:
+    _add_intervals(parser)
+    parser.add_argument("--reference", metavar="CODER|FILE", help="the gold coding; default: the one named like it")
+    parser.add_argument("--pages", metavar="FOLDER", help="also write each coder's own page, to a folder or a .zip")
+    _add_output(parser, ("overall", "occasions"))
+
+
 def _add_output(parser: argparse.ArgumentParser, tables: Sequence[str]) -> None:
     parser.add_argument("--table", choices=tables, default=tables[0], help=f"what to print, default {tables[0]}")
     parser.add_argument("--format", choices=("table", "csv", "json"), help="default: table, or the suffix of -o")
@@ -77,16 +92,25 @@ def build_parser() -> argparse.ArgumentParser:
     reference = commands.add_parser("reference", help="collapse coders into a reference sheet")
     validate = commands.add_parser("validate", help="score a model against humans")
     report = commands.add_parser("report", help="write a report for a paper")
-    for each in (agreement, reference, validate, report):
+    scorecard = commands.add_parser("scorecard", help="each coder against a gold coding, decisions or the others")
+    for each in (agreement, reference, validate, report, scorecard):
         add_reading_flags(each)
         flags = ["--humans", "--coders"] if each in (validate, report) else ["--coders"]
         each.add_argument(*flags, dest="coders", type=names_in, action=AddUp, metavar="A,B", help="only these coders")
         each.add_argument("--hide-names", action="store_true", default=None, help="show letters for the humans' names")
     for each in (agreement, validate, report):
         _add_intervals(each)
+        each.add_argument("--weight", help="unweighted, linear or squared")
         each.add_argument(
             "--logarithms", action="store_true", default=None, help="compare measurements by their logarithms"
         )
+    for each in (agreement, report, scorecard):
+        each.add_argument("--tolerance", type=float, metavar="N", help="scores this close count as agreeing")
+    for each in (agreement, report):
+        each.add_argument("--icc", metavar="FORM", help="icc_2_1 (default), icc_2_k, icc_1_1 or icc_1_k")
+    for each in (report, scorecard):
+        _add_scoring(each)
+    _add_scorecard(scorecard)
     for each in (reference, validate, report):
         _add_collapse(each)
     for each in (validate, report):
@@ -95,7 +119,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--metrics", type=names_in, action=AddUp, metavar="A,B", help="such as cohen_kappa,gwet_ac, or all"
     )
     agreement.add_argument("--by", metavar="COLUMN", help="break the figures down by a context column")
-    _add_output(agreement, ("metrics", "pairs", "categories", "indices", "confusion"))
+    _add_output(agreement, ("metrics", "pairs", "categories", "indices", "confusion", *RATER_TABLES))
     _add_output(reference, ("reference", "blanks", "methods"))
     _add_output(
         validate,
