@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts.agreement import coefficients, pairs
+from pages.parts.agreement import coefficients, pairs, raters
 from pages.ui import frame, show
 from pages.ui.confusion import beside_or_below
 from pages.ui.controls import button, current, sections
 from pages.ui.server import workspace
+from reliability_core.measures.coefficients.registry import METRICS
 from reliability_core.measures.result import Agreement
 from reliability_core.output.views import agreement as views
 from reliability_core.output.views import headline
@@ -42,9 +43,9 @@ def pictures(result: Agreement, metric: str) -> None:
 
 
 def details(result: Agreement, metric: str) -> None:
-    parts = (
-        {"Each pair": partial(pairs.all_pairs, result)} if result.n_coders > 2 and not result.ratings.anonymous else {}
-    )
+    parts = raters.rater_tabs(result, metric)
+    if result.n_coders > 2 and not result.ratings.anonymous:
+        parts["Each pair"] = partial(pairs.all_pairs, result)
     parts["Each label"] = partial(coefficients.labels, result)
     parts["All coefficients"] = partial(coefficients.everything, result, metric)
     if result.ratings.grouping_columns:
@@ -62,6 +63,9 @@ def among_coders() -> None:
         coefficients.offer_for_heavy_tails(result, metric)
         if result.ratings.models:
             frame.link("model", "Score the model against the humans")
+    if METRICS[metric].icc_form:
+        raters.choose_icc()
+    raters.conflicts(result)
     frame.redrawn_alone(pictures)(result, metric)
     show.table(views.results_table(result, metric))
     show.note(" ".join(not_counted(result.ratings)))

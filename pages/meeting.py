@@ -5,6 +5,7 @@ import streamlit as st
 from pages.parts.meeting.deciding import SHORTCUTS, decide
 from pages.parts.meeting.room import offer_a_room
 from pages.parts.meeting.rounds import rounds
+from pages.parts.meeting.scorecard import scorecard
 from pages.ui import show
 from pages.ui.confusion import take_to_meeting
 from pages.ui.controls import button, pick, pick_pool, sections
@@ -60,4 +61,14 @@ def coders() -> None:
 
 
 st.html(f"<script>{SHORTCUTS}</script>", unsafe_allow_javascript=True)
-sections("meeting", {"Agenda": agenda, "Decide": decide, "Room": offer_a_room, "Coders": coders, "Rounds": rounds})
+sections(
+    "meeting",
+    {
+        "Agenda": agenda,
+        "Decide": decide,
+        "Room": offer_a_room,
+        "Coders": coders,
+        "Scorecard": scorecard,
+        "Rounds": rounds,
+    },
+)

@@ -8,6 +8,7 @@ import streamlit as st
 from pages.ui import show
 from pages.ui.controls import button, control, pick, pick_pool, remembered
 from pages.ui.server import workspace
+from pages.ui.tolerance import tolerance_field
 from reliability_core.data.errors import InputError
 from reliability_core.data.wording import sentence_case
 from reliability_core.measures.coefficients.bands import KRIPPENDORFF
@@ -33,6 +34,7 @@ def choose_coefficient() -> None:
         control(st.selectbox, "Weights for the kappas", name, _choose_weights, "weights", **looks)
         if name == "custom":
             _edit_weights()
+        tolerance_field("Scores this close also count as agreeing")
         with show.refusals():
             result = work.analysis.agreement()
             control(

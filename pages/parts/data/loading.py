@@ -21,6 +21,7 @@ from reliability_core.project.samples import SAMPLES, sample_project
 from reliability_core.project.study import Study
 from reliability_core.sheets.files import SourceFile
 
+SAMPLES_A_ROW = 3
 FORMATS = "Coding sheets (Excel, CSV, SPSS, Stata, JSON, Parquet or a zip), a codebook, or a saved project"
 
 
@@ -107,8 +108,9 @@ def ask_about_arrival() -> None:
 
 def samples() -> None:
     show.heading("Or try a sample")
-    for column, (name, sample) in zip(st.columns(len(SAMPLES), border=True), SAMPLES.items(), strict=True):
-        with column:
+    columns = [column for _ in range(0, len(SAMPLES), SAMPLES_A_ROW) for column in st.columns(SAMPLES_A_ROW)]
+    for column, (name, sample) in zip(columns, SAMPLES.items(), strict=False):
+        with column, st.container(border=True, height="stretch"):
             button(sample.title, _open_sample, name, key=f"sample {name}", width="stretch", wrap=True)
             show.note(sample.description)
             build = partial(template, name)

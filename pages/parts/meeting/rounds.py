@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from pages.ui import show
-from pages.ui.controls import button, uploader
+from pages.ui.controls import button, pick, uploader
 from pages.ui.question import ask
 from pages.ui.server import workspace
 from reliability_core.data.errors import Question
+from reliability_core.measures.result import Agreement
 from reliability_core.meeting.rounds import compare_rounds, intra_coder
 from reliability_core.output.views import meeting as views
 from reliability_core.output.views.agreement import coefficients_table
@@ -29,7 +31,11 @@ def _receive(files: list[SourceFile]) -> None:
 
 def rounds() -> None:
     analysis = workspace().analysis
-    if (earlier := analysis.project.earlier) is None:
+    earlier, occasions = analysis.project.earlier, analysis.ratings.occasions
+    if earlier is None and occasions and len(occasions.names) > 1:
+        _between_occasions(occasions.names)
+        return
+    if earlier is None:
         show.answer(
             "Did agreement improve?", "The loaded sheets are the later round. Add an earlier one to see the change."
         )
@@ -45,11 +51,26 @@ def rounds() -> None:
         if isinstance(earlier.refusal, Question):
             ask(earlier.refusal, earlier, _set_earlier)
             return
-        before, now, metric = analysis.earlier_agreement(), analysis.agreement(), analysis.metric
-        rows = analysis.cached(compare_rounds, before, now, metric)
-        show.answer(views.rounds_sentence(now, metric, rows))
-        show.chart(views.rounds_chart(now, rows), "rounds chart")
-        show.table(views.rounds_table(now, rows))
-        if len(own := analysis.cached(intra_coder, before, now)):
-            show.heading("Each coder against themselves")
-            show.table(coefficients_table(now, own, with_notes=False))
+        _change(analysis.earlier_agreement(), analysis.agreement())
+
+
+def _between_occasions(names: tuple[str, ...]) -> None:
+    analysis, lead = workspace().analysis, st.container()
+    with st.container(horizontal=True, width=480):
+        first = pick("From", names[:-1], "first occasion")
+        later = names[names.index(first) + 1 :]
+        last = pick("To", later, "last occasion", later[-1])
+    before, now = (analysis.cached(Agreement.at_occasion, analysis.agreement(), name) for name in (first, last))
+    _change(before, now, lead, f"From “{first}” to “{last}”.")
+
+
+def _change(before: Agreement, now: Agreement, lead: Any = None, detail: str = "") -> None:
+    analysis = workspace().analysis
+    rows = analysis.cached(compare_rounds, before, now, analysis.metric)
+    with lead or st.container():
+        show.answer(views.rounds_sentence(now, analysis.metric, rows), detail)
+    show.chart(views.rounds_chart(now, rows), "rounds chart")
+    show.table(views.rounds_table(now, rows))
+    if len(own := analysis.cached(intra_coder, before, now)):
+        show.heading("Each coder against themselves")
+        show.table(coefficients_table(now, own, with_notes=False))

@@ -8,7 +8,7 @@ from pages.ui.controls import current, pick, pick_pool, remembered, setting
 from pages.ui.server import workspace
 from reliability_core.output.views import model as views
 from reliability_core.output.views import model_charts
-from reliability_core.output.views.pairs import score_charts
+from reliability_core.output.views.pairs import scatter_chart
 from reliability_core.validation.annotator_test import EPSILON_IN_WORDS, EPSILONS
 from reliability_core.validation.result import Validation
 
@@ -40,7 +40,7 @@ def scores(result: Validation, model: str) -> None:
         item = pick("Item", result.items, "item")
         answers = result.answers(model, item)
         if len(answers.paired_scores[0]) and not answers.counts_matches:
-            show.chart(score_charts(result.reference, model, *answers.paired_scores)[0], "scatter")
+            show.chart(scatter_chart(result.reference, model, *answers.paired_scores), "scatter")
         elif len(answers.scored) and answers.counts_matches:
             counts = result.confusion(model, item)
             if labels := heatmap(f"model cell {item}", f"{model} against the reference", counts):
