@@ -18,7 +18,7 @@ benchmarks: .venv/installed-benchmark
 	for name in peers reading files scaling browser decisions classroom room reml; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 .venv/installed: pyproject.toml requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit("Intercoder needs Python 3.11 or later." if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import sys; sys.exit("Intercoder needs Python 3.14 or later." if sys.version_info < (3, 14) else 0)'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --editable .
 	$(BIN)/python -m compileall -q reliability_core pages

@@ -46,7 +46,7 @@ async def run(server: Server) -> None:
             await page.goto(server.url)
             await page.locator("input[type=file]").wait_for(state="attached")
         memory, cpu = process.memory_info().rss, sum(process.cpu_times()[:2])
-        times = await asyncio.gather(*map(work, pages, sheets, answers))
+        times = await asyncio.gather(*map(work, pages, sheets, answers, strict=True))
     print(f"All {N_BROWSERS} browsers showed their own figure and no error.")
     for name, own in zip(("Upload to reading", "Click to figure"), zip(*times, strict=True), strict=True):
         print(f"{name}: median {duration(statistics.median(own))}, worst {duration(max(own))}.")

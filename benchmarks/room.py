@@ -66,7 +66,9 @@ async def vote_within(seconds: float, devices: list[Device], is_room: bool) -> l
         await device.send("/vote", vote)
         return time.perf_counter() - start
 
-    waits = await asyncio.gather(*map(wait_of, devices, np.random.default_rng(0).uniform(0, seconds, len(devices))))
+    waits = await asyncio.gather(
+        *map(wait_of, devices, np.random.default_rng(0).uniform(0, seconds, len(devices)), strict=True)
+    )
     for task in waiting:
         task.cancel()
     return waits

@@ -44,7 +44,7 @@ class Project(ProjectState):
         """The coefficient to report."""
         return self.analysis.metric
 
-    def with_options(self, **options: Unpack[ReadingKeywords]) -> "Project":
+    def with_options(self, **options: Unpack[ReadingKeywords]) -> Project:
         """With further reading options, such as ``level``, or those of a choice."""
         return _as_project(self.with_study(project_of(self, options).study))
 

@@ -3,11 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
-
-P = ParamSpec("P")
-T = TypeVar("T")
-Owner = TypeVar("Owner")
+from typing import Any, Concatenate
 
 
 class Cache:
@@ -17,7 +13,7 @@ class Cache:
         self._size = size
         self._results: OrderedDict[Hashable, Any] = OrderedDict()
 
-    def call(self, function: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> T:
+    def call[**P, T](self, function: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> T:
         key = (function, _hashable(arguments), _hashable(keywords))
         result = self._results.pop(key, None)
         if result is None:
@@ -36,7 +32,7 @@ def _hashable(value: Any) -> Hashable:
     return value
 
 
-def cached_method(method: Callable[Concatenate[Owner, P], T]) -> Callable[Concatenate[Owner, P], T]:
+def cached_method[Owner, **P, T](method: Callable[Concatenate[Owner, P], T]) -> Callable[Concatenate[Owner, P], T]:
     """As ``cached_property``, for a method with arguments: the results live and die with their object."""
 
     @wraps(method)

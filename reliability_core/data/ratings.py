@@ -92,21 +92,21 @@ class Item:
     def codes_as_read(self, coders: Array) -> Array:
         return coders if self.read_codes is None else self.read_codes.take(coders, mode="clip")
 
-    def where(self, keep: Array) -> "Item":
+    def where(self, keep: Array) -> Item:
         if keep.all():
             return self
         at = np.flatnonzero(keep)
         return replace(self, unit=self.unit[at], coder=self.coder[at], label=self.label[at])
 
-    def of_coders(self, coders: Sequence[int] | Array) -> "Item":
+    def of_coders(self, coders: Sequence[int] | Array) -> Item:
         size = max(int(self.coder.max(initial=0)), *coders, 0) + 1
         return self.where(is_used(np.asarray(coders, int), size)[self.coder])
 
-    def with_coder(self, coder: int, units: Array, labels: Array) -> "Item":
+    def with_coder(self, coder: int, units: Array, labels: Array) -> Item:
         coders = np.append(self.coder, np.full(len(units), coder, np.int32))
         return replace(self, unit=np.append(self.unit, units), coder=coders, label=np.append(self.label, labels))
 
-    def pairable(self) -> "Item":
+    def pairable(self) -> Item:
         """Without the units that only one coder rated."""
         alone = self.ratings_per_unit == 1
         return self.where(~alone[self.unit]) if alone.any() else self
@@ -126,7 +126,7 @@ class Item:
         labels[self.unit[own]] = self.label[own]
         return labels
 
-    def rescaled(self, level: str | None = None, labels: Sequence[object] | None = None) -> "Item":
+    def rescaled(self, level: str | None = None, labels: Sequence[object] | None = None) -> Item:
         """On a scale of the labels in use (and those declared), at ``level`` and in the order of ``labels``."""
         used = self.label_counts > 0
         is_stated = self.scale.is_level_stated or level is not None or labels is not None
@@ -216,7 +216,7 @@ class Ratings:
             raise InputError(f"{self.origin} has no occasions. Name the column of sessions.", see=["occasion_col"])
         return self.occasions
 
-    def at_occasion(self, name: object) -> "Ratings":
+    def at_occasion(self, name: object) -> Ratings:
         """The ratings of one occasion, under the subjects' own ids."""
         occasions = self.require_occasions()
         is_then, subject = occasions.of_unit == occasions.code_of(name), occasions.subject_of_unit
@@ -236,7 +236,7 @@ class Ratings:
         names = tuple(self.items)
         return self.items[names[0 if name is None else _positions("item", [name], names)[0]]]
 
-    def select(self, coders: Iterable[object] | None = None, items: Iterable[object] | None = None) -> "Ratings":
+    def select(self, coders: Iterable[object] | None = None, items: Iterable[object] | None = None) -> Ratings:
         """Only these coders and items. Units keep their codes, so selections of one study line up."""
         chosen = self.items
         if items is not None:
@@ -251,10 +251,10 @@ class Ratings:
         kept = {name: _with_coders(item, recode) for name, item in chosen.items()}
         return self._with_coder_names({self.coders[code]: self.coders[code] for code in codes}, items=kept)
 
-    def rename_coders(self, names: Mapping[str, str]) -> "Ratings":
+    def rename_coders(self, names: Mapping[str, str]) -> Ratings:
         return self._with_coder_names({coder: names.get(coder, coder) for coder in self.coders})
 
-    def _with_coder_names(self, names: Mapping[str, str], **changes: Any) -> "Ratings":
+    def _with_coder_names(self, names: Mapping[str, str], **changes: Any) -> Ratings:
         for role in ("models", "references"):
             changes[role] = tuple(names[coder] for coder in getattr(self, role) if coder in names)
         if self.occasions:
@@ -262,7 +262,7 @@ class Ratings:
             changes["occasions"] = replace(self.occasions, undated_coders=undated)
         return replace(self, coders=tuple(names.values()), **changes)
 
-    def on_units(self, keep: Array) -> "Ratings":
+    def on_units(self, keep: Array) -> Ratings:
         """Only the ratings of the units where ``keep`` is true."""
         return replace(self, items={name: item.where(keep[item.unit]) for name, item in self.items.items()})
 

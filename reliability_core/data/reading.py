@@ -145,7 +145,7 @@ class Reading(Frozen, frozen=True):
     def own_rules(self, item: str) -> ItemReading:
         return next((each for each in self.items if name_key(each.name) == name_key(item)), ItemReading(item))
 
-    def with_rules(self, item: str, **changes: Any) -> "Reading":
+    def with_rules(self, item: str, **changes: Any) -> Reading:
         own = self.own_rules(item)
         return self.but(items=(*(each for each in self.items if each != own), own.but(**changes)))
 
@@ -161,7 +161,7 @@ class Reading(Frozen, frozen=True):
             own.decimal or shared.decimal,
         )
 
-    def for_table(self, name: str) -> "Reading":
+    def for_table(self, name: str) -> Reading:
         """The reading of a single table, for one of another name."""
         return self.but(
             tables=(self.tables[0].but(name=name),),
@@ -179,7 +179,7 @@ class Reading(Frozen, frozen=True):
         Path(path).write_bytes(self.to_json())
 
     @classmethod
-    def of(cls, given: Any) -> "Reading":
+    def of(cls, given: Any) -> Reading:
         """From a reading, its dict, or the path of its JSON."""
         try:
             if isinstance(given, str | os.PathLike):

@@ -152,4 +152,4 @@ def _drawn_apart(pair: PanelPair, metrics: tuple[str, str], resampling: Resampli
 def _sizes(pairs: list[PanelPair], n_units: int) -> list[int]:
     in_first = is_used(np.concatenate([one.pairable.unit for one, _ in pairs]), n_units)
     in_second = is_used(np.concatenate([other.pairable.unit for _, other in pairs]), n_units)
-    return [in_first.sum(), in_second.sum(), (in_first & in_second).sum()]
+    return [int(each.sum()) for each in (in_first, in_second, in_first & in_second)]

@@ -45,7 +45,7 @@ TARGETED_NOTE = "These units were picked as a model's least certain, so this is 
 Metrics = str | Sequence[str] | None
 
 
-def measure(ratings: Ratings, weight: Weight, tolerance: float = 0) -> "Agreement":
+def measure(ratings: Ratings, weight: Weight, tolerance: float = 0) -> Agreement:
     """A checked result in which nothing is computed yet."""
     require_overlap(ratings)
     result = Agreement(ratings, weight=weight, tolerance=tolerance)
@@ -98,18 +98,18 @@ class Agreement:
     def panels_of(self, item: str | None) -> list[Panel]:
         return [self.panels[name] for name in self.pool(item).items]
 
-    def resampled(self, resampling: Resampling, group: str | None) -> "Agreement":
+    def resampled(self, resampling: Resampling, group: str | None) -> Agreement:
         """With other intervals, on the patterns that are already found."""
         return self._changed(resampling=replace(resampling, groups=group_codes(self.ratings, group)), group=group)
 
-    def at_occasion(self, name: object) -> "Agreement":
+    def at_occasion(self, name: object) -> Agreement:
         """The same on one occasion, with the subjects as units."""
         return replace(self, ratings=self.ratings.at_occasion(name)).resampled(self.resampling, self.group)
 
-    def with_metrics(self, metrics: Metrics) -> "Agreement":
+    def with_metrics(self, metrics: Metrics) -> Agreement:
         return self._changed(requested=metrics)
 
-    def _changed(self, **changes: Any) -> "Agreement":
+    def _changed(self, **changes: Any) -> Agreement:
         other = replace(self, **changes)
         vars(other).update(panels=self.panels, _coder_pairs=self._coder_pairs)
         return other
@@ -167,7 +167,7 @@ class Agreement:
         return [name for name, panel in self.panels.items() if panel.squares(metric) and panel.tails.are_heavy]
 
     @cached_property
-    def analytic(self) -> "Agreement":
+    def analytic(self) -> Agreement:
         """The same, with the published large-sample intervals."""
         return self.resampled(Resampling("analytic", self.resampling.conf_level), self.group)
 

@@ -72,7 +72,7 @@ class Table:
     @classmethod
     def of(
         cls, name: str, title: str, columns: Mapping[str, Any] | pd.DataFrame, note: str = "", **kinds: bool
-    ) -> "Table":
+    ) -> Table:
         """From titles with their values, which may be ``Column``s."""
         listed = []
         for heading, values in columns.items():
@@ -84,7 +84,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.columns[0][1].values)
 
-    def head(self, n_rows: int) -> "Table":
+    def head(self, n_rows: int) -> Table:
         def start(column: Column) -> Column:
             return Column(column.values[:n_rows], None if column.upper is None else column.upper[:n_rows], column.form)
 

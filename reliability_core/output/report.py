@@ -29,7 +29,7 @@ TITLE = "Intercoder reliability"
 FORMATS = ("docx", "html", "xlsx", "md", "tex", "csv", "svg", "png", "bib", "txt", "zip")
 
 
-def checked_report(analysis: Analysis, inputs: tuple[Any, ...] = ()) -> "Report":
+def checked_report(analysis: Analysis, inputs: tuple[Any, ...] = ()) -> Report:
     """A coefficient that was asked for and does not apply is refused, not replaced."""
     analysis.require_levels()
     if analysis.settings.metric is not None and analysis.has_team:

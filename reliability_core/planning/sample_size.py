@@ -148,7 +148,9 @@ def plan_study(
         agreement = float(pooled([population.parts])[0, 0])
 
     is_rare = _has_rare_label(panel.item, population)
-    ends = [_intervals(population, n, is_rare=is_rare, metric=metric, conf_level=conf_level, rng=rng) for n in SIZES]
+    ends = [
+        _intervals(population, int(n), is_rare=is_rare, metric=metric, conf_level=conf_level, rng=rng) for n in SIZES
+    ]
     lower, upper = np.stack(ends, axis=1)
     if panel.scale.is_continuous:
         share_of_label = {"any score": 1.0}

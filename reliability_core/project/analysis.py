@@ -42,11 +42,11 @@ class Analysis:
         self._cache = cache or Cache()
         self.cached = self._cache.call
 
-    def of(self, project: ProjectState) -> "Analysis":
+    def of(self, project: ProjectState) -> Analysis:
         """The analysis of a changed project, with the results that still hold."""
         return Analysis(project, self._cache if project.study is self.study else None)
 
-    def with_settings(self, **changes: Any) -> "Analysis":
+    def with_settings(self, **changes: Any) -> Analysis:
         return self.of(self.project.with_settings(**changes))
 
     # Who is who

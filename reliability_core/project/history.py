@@ -63,7 +63,7 @@ class Setup(NamedTuple):
     earlier: StoredStudy | None
     settings: Settings
 
-    def hiding_names(self, hide_names: bool) -> "Setup":
+    def hiding_names(self, hide_names: bool) -> Setup:
         return self._replace(settings=msgspec.structs.replace(self.settings, hide_names=hide_names))
 
 

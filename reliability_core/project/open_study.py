@@ -86,7 +86,7 @@ class OpenStudy:
         self._lock = threading.RLock()
 
     @classmethod
-    def resumed(cls, save: Autosave) -> "OpenStudy":
+    def resumed(cls, save: Autosave) -> OpenStudy:
         opened = cls(save.path.name, ProjectState(), save)
         opened._load(save)
         opened._resume_room(save)

@@ -25,7 +25,7 @@ Options = Mapping[str, Any]
 
 
 def project_of(
-    source: "Source | ProjectState",
+    source: Source | ProjectState,
     options: Options | None = None,
     choices: Options | None = None,
     *,

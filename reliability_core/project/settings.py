@@ -42,11 +42,11 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     pass_on: Literal["exact", "within_tolerance", "kappa"] = "exact"
     pass_mark: float | None = None
 
-    def changed(self, **changes: Any) -> "Settings":
+    def changed(self, **changes: Any) -> Settings:
         converted = {name: _converted(name, value) for name, value in changes.items()}
         return msgspec.structs.replace(self, **converted).checked()
 
-    def checked(self) -> "Settings":
+    def checked(self) -> Settings:
         self.resampling()
         weight_name(self.weight)
         require_number("The margin", self.margin, 0, 1)
@@ -70,7 +70,7 @@ def _converted(name: str, given: Any) -> Any:
     require_choice("setting", name, SETTING_TYPES)
     try:
         return msgspec.convert(_as_json(name, given), SETTING_TYPES[name], strict=False)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         if name == "weight":
             raise InputError("Custom weights must be a square table of numbers from 0 to 1.") from None
         raise InputError(f"The setting “{name}” cannot be {given!r}.") from None

@@ -19,7 +19,7 @@ from reliability_core.reference.votes import METHODS, Collapsed, collapse_item, 
 MOST_POSTERIOR_COLUMNS = 60
 
 
-def collapse(ratings: Ratings, method: str | None = None, target: object = None) -> "Reference":
+def collapse(ratings: Ratings, method: str | None = None, target: object = None) -> Reference:
     """The reference of all these coders. Without a ``method``, each item gets the usual one for its level."""
     if method is not None:
         require_choice("collapse method", method, METHODS)

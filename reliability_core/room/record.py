@@ -86,7 +86,7 @@ class RoomRecord(msgspec.Struct, frozen=True):
     def is_simulated(self) -> bool:
         return any(person.is_simulated for person in self.people)
 
-    def as_revealed(self) -> "RoomRecord":
+    def as_revealed(self) -> RoomRecord:
         """Without the votes that are still blind."""
         revealed = set(self.revealed)
         return msgspec.structs.replace(self, votes=tuple(vote for vote in self.votes if vote.ballot in revealed))

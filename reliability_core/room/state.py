@@ -49,12 +49,12 @@ class Room:
         self._orders: dict[tuple[int, int], list[int]] = {}
 
     @classmethod
-    def opened(cls, journal: Journal, opening: events.Opened) -> "Room":
+    def opened(cls, journal: Journal, opening: events.Opened) -> Room:
         journal.append(opening)
         return cls(journal, opening)
 
     @classmethod
-    def resumed(cls, journal: Journal) -> "Room":
+    def resumed(cls, journal: Journal) -> Room:
         past = journal.events()
         if not past or not isinstance(past[0], events.Opened):
             raise NotSaved(f"The room's file, “{journal.path}”, is empty or damaged.")

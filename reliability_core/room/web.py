@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import secrets
 import time
-from typing import TypeVar
 
 import msgspec
 from starlette.applications import Starlette
@@ -24,7 +23,6 @@ from reliability_core.room.state import Room
 COOKIE, COOKIE_SECONDS = "intercoder_room", 30 * 24 * 3600
 LONGEST_WAIT, LOOK_EVERY = 20, 0.05  # seconds
 EVERYONE = ""
-Body = TypeVar("Body")
 
 
 class TypedCode(msgspec.Struct):
@@ -169,13 +167,13 @@ def _spend(allowance: Allowance, sender: str) -> None:
     allowance.spend(sender)
 
 
-async def _body(request: Request, kind: type[Body]) -> Body:
+async def _body[Body](request: Request, kind: type[Body]) -> Body:
     length = request.headers.get("content-length", "")
     if not length.isdecimal() or "transfer-encoding" in request.headers or int(length) > limits.MAX_REQUEST_BYTES:
         raise HTTPException(413, f"A request must state its size, of at most {limits.MAX_REQUEST_BYTES:,} bytes.")
     try:
         return msgspec.json.decode(await request.body(), type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, ClientDisconnect):
+    except msgspec.DecodeError, UnicodeDecodeError, RecursionError, ClientDisconnect:
         raise HTTPException(400, "The request was not understood. Reload the page.") from None
 
 

@@ -67,7 +67,7 @@ class SourceFile:
         _require_size(self.name, len(self.data))
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str]) -> "SourceFile":
+    def open(cls, path: str | os.PathLike[str]) -> SourceFile:
         try:
             _require_size(str(path), os.path.getsize(path))
             return cls(Path(path).name, Path(path).read_bytes())
@@ -89,7 +89,7 @@ class SourceFile:
             return self._parsed[parsing]
 
     @cached_property
-    def _members(self) -> "list[SourceFile] | None":
+    def _members(self) -> list[SourceFile] | None:
         is_zip = zipfile.is_zipfile(io.BytesIO(self.data)) or self.name.lower().endswith((*WORKBOOK_SUFFIXES, ".zip"))
         if not self.data.startswith(b"PK") or not is_zip or self.name.lower().endswith(PROJECT_SUFFIX):
             return None
@@ -112,7 +112,7 @@ def require_unpacked_size(name: str, size: int) -> None:
 def _refusing(name: str) -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError, KeyboardInterrupt, SystemExit:
         raise
     except UnicodeDecodeError as error:
         choices = [

@@ -88,13 +88,13 @@ class ReadOptions(Frozen, frozen=True):
     tables: dict[str, dict[str, Any]] = {}
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> "ReadOptions":
+    def of(cls, given: Mapping[str, Any]) -> ReadOptions:
         given = {name: value for name, value in given.items() if value is not None}
         if isinstance(given.get("level"), Mapping):
             given["levels"] = {**given.get("levels", {}), **given.pop("level")}
         return cls()._with(given)
 
-    def _with(self, given: Mapping[str, Any]) -> "ReadOptions":
+    def _with(self, given: Mapping[str, Any]) -> ReadOptions:
         changes = {}
         for name, value in given.items():
             require_choice("reading option", name, FIELDS)
@@ -112,7 +112,7 @@ class ReadOptions(Frozen, frozen=True):
                 require_choice(what, value, known)
         return options
 
-    def for_table(self, *names: str) -> "ReadOptions":
+    def for_table(self, *names: str) -> ReadOptions:
         options = self
         for name in dict.fromkeys(names):
             if name in self.tables:

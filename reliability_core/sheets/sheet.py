@@ -45,7 +45,7 @@ class Sheet:
             raise InputError(f"“{self.name}” has no column “{name}”. Choose from {quoted(self.columns, 15, 'or')}.")
         return found
 
-    def keep(self, rows: Array) -> "Sheet":
+    def keep(self, rows: Array) -> Sheet:
         columns = {name: column.take(rows) for name, column in self.columns.items()}
         return replace(self, columns=columns, rows=self.rows[rows])
 

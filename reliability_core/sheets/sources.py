@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,9 +18,7 @@ from reliability_core.sheets.formats.table import ABSENT, Table, table_of_frame
 from reliability_core.sheets.tools.recognise import recognised
 
 # Lists and dicts hold further sources, or labels. The keys of a dict are coders.
-Source: TypeAlias = (
-    Ratings | str | os.PathLike[str] | SourceFile | pd.DataFrame | pd.Series | np.ndarray | Sequence | Mapping
-)
+type Source = Ratings | str | os.PathLike[str] | SourceFile | pd.DataFrame | pd.Series | np.ndarray | Sequence | Mapping
 
 
 class Opened(NamedTuple):

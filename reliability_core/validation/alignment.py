@@ -142,12 +142,12 @@ class Answers:
         units = np.flatnonzero((self.model >= 0) & self.judged)
         return self.item.with_coder(coder, units, self.as_one_of_the_coders[units])
 
-    def with_blanks_wrong(self) -> "Answers":
+    def with_blanks_wrong(self) -> Answers:
         if not self.blank.any():
             return self
         return _with_a_wrong_label(replace(self, model=np.where(self.blank, len(self.item.scale), self.model)))
 
-    def always_the_commonest(self) -> "Answers":
+    def always_the_commonest(self) -> Answers:
         """A model that reads nothing, on the same units."""
         if not len(self.item.label):
             return self

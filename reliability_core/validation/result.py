@@ -183,7 +183,7 @@ class Validation:
         ]
 
     @cached_property
-    def _if_ordered(self) -> "Validation":
+    def _if_ordered(self) -> Validation:
         ordered = {name: self.ratings.items[name].rescaled("ordinal") for name in self.unsettled_items}
         return replace(self, ratings=replace(self.ratings, items={**self.ratings.items, **ordered}))
 

@@ -106,7 +106,7 @@ def _custom_weights(item: Item, weight: Weight) -> Any:
         item.scale.require_order(item.name)
     try:
         values = np.asarray(weight, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("Custom weights must be a square table of numbers from 0 to 1.") from None
     if values.shape != (len(labels), len(labels)):
         raise InputError(

@@ -29,11 +29,11 @@ class Statistic:
     compute_drawn: Callable[[Array, np.random.Generator], Array] | None = None
 
     @classmethod
-    def on(cls, patterns: Patterns, features: Matrix, compute: Compute) -> "Statistic":
+    def on(cls, patterns: Patterns, features: Matrix, compute: Compute) -> Statistic:
         return cls(features, compute, patterns.counts, patterns.prior, patterns.units, patterns.pattern_of_unit)
 
     @classmethod
-    def of_units(cls, units: Array, terms: Array, pseudo_terms: Array, prior: Array, compute: Compute) -> "Statistic":
+    def of_units(cls, units: Array, terms: Array, pseudo_terms: Array, prior: Array, compute: Compute) -> Statistic:
         """From each unit's own terms (units, features), and those of the pseudo-units."""
         keys = sum(
             scramble(np.ascontiguousarray(column + 0.0).view(np.uint64), salt) for salt, column in enumerate(terms.T)

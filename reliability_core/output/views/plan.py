@@ -17,7 +17,7 @@ def _answer(plan: Plan, n_units: int | None, lead: str, axis: str, curve: Series
     )
     marks = [(n_units, counted(n_units, "unit"))] if n_units else []
     chart = Plot(axis, "Units coded by every coder", axis, [curve], lead, marks, [(goal, "goal")], log_x=True)
-    return lead, f"{plan.warning(n_units or SIZES[-1])} {basis}".strip(), chart, n_units
+    return lead, f"{plan.warning(n_units or int(SIZES[-1]))} {basis}".strip(), chart, n_units
 
 
 def width_answer(plan: Plan, width: float) -> Answer:

@@ -70,7 +70,7 @@ def _units(analysis: Analysis, units: Array) -> tuple[Unit, ...]:
         codes, values = ratings.context_codes(group)
         for context, code in zip(contexts, codes[units], strict=True):
             context[group] = values[code] if code >= 0 else ""
-    return tuple(map(Unit, ratings.units[units].astype("str"), ratings.texts(units), contexts))
+    return tuple(map(Unit, ratings.units[units].astype("str"), ratings.texts(units), contexts, strict=True))
 
 
 def _prompt(item: Item) -> Prompt:

@@ -125,7 +125,7 @@ def _unmatched(units: pd.Index, items: dict[str, Item], n_files: int) -> list[Lo
         most[: len(counts)] = np.maximum(most[: len(counts)], counts)
     alone = units[most == 1]
     message = f"{counted(len(alone), 'unit')} had one coder only, such as {quoted(alone[:3])}."
-    return [LogEntry("", message, len(alone) < (most > 1).sum())] if len(alone) else []
+    return [LogEntry("", message, len(alone) < int((most > 1).sum()))] if len(alone) else []
 
 
 def _on_every_occasion(context: pd.DataFrame, occasions: Occasions) -> pd.DataFrame:

@@ -35,12 +35,12 @@ class Run:
     has_distinct_units: bool = False
     undated_coders: tuple[int, ...] = ()  # those with a rating here that stands on all its occasions
 
-    def take(self, at: Array) -> "Run":
+    def take(self, at: Array) -> Run:
         probabilities = {header: values[at] for header, values in self.probabilities.items()}
         taken = self.unit[at], self.coder[at], self.cells.take(at), self.rows[at]
         return Run(self.table, self.header, *taken, probabilities, undated_coders=self.undated_coders)
 
-    def dated(self, calendar: Calendar, occasion: Array) -> "Run":
+    def dated(self, calendar: Calendar, occasion: Array) -> Run:
         """From subjects to units."""
         at, unit = calendar.spread(self.unit, occasion)
         undated = tuple(np.unique(self.coder[(occasion == UNDATED) & self.is_filled]).tolist())

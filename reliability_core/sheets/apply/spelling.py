@@ -126,7 +126,7 @@ def _changes(
                 f"“{label}” ({counted(total, 'cell')}) counts as a label. If it means not coded, declare it missing."
             )
             entries.append(LogEntry(item, message, check=True))
-    for slip, label in near_misses(labels, totals.tolist())[:20]:
+    for slip, label in near_misses(labels, totals.astype(int).tolist())[:20]:
         message = f"“{slip}” ({where_written(runs, slip)}) may be a slip for “{label}”. They stay apart until merged."
         entries.append(LogEntry(item, message, check=True))
     return entries

@@ -31,7 +31,7 @@ class Column:
     words: Mapping[str, str] = field(default_factory=dict)  # for its codes, where the format has value labels
 
     @classmethod
-    def coded(cls, codes: Array, texts: Any) -> "Column":
+    def coded(cls, codes: Array, texts: Any) -> Column:
         """From texts that may repeat or be padded."""
         distinct = pc.dictionary_encode(pc.utf8_trim(as_texts(texts).cast(pa.large_string()), PADDING))
         if len(distinct.dictionary) < len(texts):
@@ -39,7 +39,7 @@ class Column:
         return cls(codes, distinct.dictionary)
 
     @classmethod
-    def of_texts(cls, cells: Any, absent: str = "") -> "Column":
+    def of_texts(cls, cells: Any, absent: str = "") -> Column:
         """From an Arrow array of strings or whole numbers, whose nulls read as ``absent``."""
         encoded = pc.dictionary_encode(cells, null_encoding="encode")
         if isinstance(encoded, pa.ChunkedArray):
@@ -50,7 +50,7 @@ class Column:
         return cls.coded(codes, texts.fill_null(absent))
 
     @classmethod
-    def of_values(cls, values: Any, absent: str = "") -> "Column":
+    def of_values(cls, values: Any, absent: str = "") -> Column:
         """From a pandas column or a sequence of Python values."""
         series = values if isinstance(values, pd.Series) else pd.Series(values, dtype=object)
         if isinstance(series.dtype, pd.CategoricalDtype):
@@ -70,7 +70,7 @@ class Column:
         return cls.coded(codes, pa.concat_arrays([texts, as_texts([absent])]))
 
     @classmethod
-    def constant(cls, text: str, length: int) -> "Column":
+    def constant(cls, text: str, length: int) -> Column:
         return cls(np.broadcast_to(np.int32(0), length), as_texts([text]))
 
     def __len__(self) -> int:
@@ -89,18 +89,18 @@ class Column:
         """For a few cells, a call to Arrow takes longer than the work."""
         return to_numpy(self.texts)
 
-    def mapped(self, change: Callable[[str], str]) -> "Column":
+    def mapped(self, change: Callable[[str], str]) -> Column:
         changed = Column.coded(self.codes, [change(text) for text in self.texts.to_pylist()])
         return replace(changed, declared=self.declared, words=self.words)
 
     def texts_in(self, wanted: Collection[str]) -> Array:
         return to_numpy(pc.is_in(self.texts, as_texts(wanted)))
 
-    def replaced(self, is_replaced: Array, text: str) -> "Column":
+    def replaced(self, is_replaced: Array, text: str) -> Column:
         codes = np.where(is_replaced, len(self.texts), self.codes)
         return Column.coded(codes, pa.concat_arrays([self.texts, as_texts([text])]))
 
-    def worded(self) -> "Column":
+    def worded(self) -> Column:
         return self.mapped(lambda text: self.words.get(text, text)) if self.words else self
 
     def used_texts(self, most: int | None = None) -> dict[str, int]:
@@ -108,7 +108,7 @@ class Column:
         used = np.flatnonzero((self.counts > 0) & ~self.missing_texts)[:most]
         return dict(zip(self.texts_of(used), self.counts[used].tolist(), strict=True))
 
-    def take(self, rows: Any) -> "Column":
+    def take(self, rows: Any) -> Column:
         codes = self.codes[rows]
         if len(self.texts) <= 2 * len(codes):
             taken = replace(self, codes=codes)

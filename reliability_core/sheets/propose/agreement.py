@@ -56,7 +56,7 @@ def _agreement(first: Array, second: Array) -> ColumnAgreement:
     expected = sum(count * counts[label] for label, count in Counter(first).items()) / max(n, 1) ** 2
     if n < 2 or expected == 1:
         return ColumnAgreement()
-    strength = ((first == second).mean() - expected) / (1 - expected)
+    strength = float(((first == second).mean() - expected) / (1 - expected))
     if len(counts) > MOST_CATEGORIES:
         scores = np.array([numbers(first), numbers(second)])
         if np.isfinite(scores).all() and np.ptp(scores, axis=1).all():

@@ -57,7 +57,7 @@ class PossibleItem:
     def coders(self) -> set[int]:
         return {coder for run in self.runs for coder in run.coders}
 
-    def shares_a_scale(self, other: "PossibleItem") -> bool:
+    def shares_a_scale(self, other: PossibleItem) -> bool:
         return other is not self and share_a_scale(self.profile, other.profile)
 
     def _compare(self, groups: list[Array]) -> tuple[int, int]:

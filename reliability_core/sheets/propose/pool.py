@@ -65,7 +65,7 @@ class PooledSheet:
         return _of_sheet(sheet, {**self.preset, **described}) | roles | _of_sheet(sheet, options.roles)
 
     @cached_property
-    def alone(self) -> "SheetPool":
+    def alone(self) -> SheetPool:
         return SheetPool([self], is_alone=True)
 
     @cached_property

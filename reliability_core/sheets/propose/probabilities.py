@@ -16,7 +16,7 @@ def probability_readings(item: str, runs: list[Run], coders: list[str]) -> list[
     found = []
     for run in (run for run in runs if run.probabilities):
         labels = list(dict.fromkeys(text for each in runs for text in each.cells.used_texts()))
-        is_given = ~np.isnan(list(run.probabilities.values())).all(0)
+        is_given = ~np.isnan(np.stack(list(run.probabilities.values()))).all(0)
         for coder in np.unique(run.coder[is_given]):
             own = run.take(np.flatnonzero(is_given & (run.coder == coder)))
             found.append(ProbabilityReading(coders[coder], item, *_columns_and_labels(own, labels)))

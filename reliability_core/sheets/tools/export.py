@@ -45,20 +45,20 @@ class Export:
         cells = self.cells(name)
         return ~self.table.is_written(cells)[cells.codes]
 
-    def but(self, **changes: Any) -> "Export":
+    def but(self, **changes: Any) -> Export:
         return Export(replace(self.table, **changes), self.n_above)
 
-    def noting(self, note: str) -> "Export":
+    def noting(self, note: str) -> Export:
         return self.but(notes=(*self.table.notes, note))
 
     def holds(self, name: str, pattern: str) -> bool:
         return bool(pc.any(pc.match_substring_regex(self.cells(name).texts, pattern)).as_py())
 
-    def splitting(self, names: Sequence[str]) -> "Export":
+    def splitting(self, names: Sequence[str]) -> Export:
         """If any of these columns has several labels in a cell."""
         return self.but(split=(SEVERAL,)) if any(self.holds(name, SEVERAL) for name in names) else self
 
-    def with_cells(self, changed: Mapping[str, Column]) -> "Export":
+    def with_cells(self, changed: Mapping[str, Column]) -> Export:
         """Columns of new names are added. Rows keep their numbers."""
         names, columns = self.names.copy(), list(self.table.columns)
         for name, cells in changed.items():
@@ -72,7 +72,7 @@ class Export:
             columns[place : place + 1] = [stacked([above, cells])]
         return self.but(columns=columns, header=None if self.n_above else names, usual_fields=0, odd_fields={})
 
-    def emptied(self, rows: Array) -> "Export":
+    def emptied(self, rows: Array) -> Export:
         cells = {name: self.cells(name) for name in self.names}
         return self.with_cells({name: column.replaced(rows, "") for name, column in cells.items()})
 
