@@ -20,7 +20,7 @@ def test_measurements_are_asked_about_and_then_lead_with_the_icc():
     sizes = measurements()
     with pytest.raises(rc.Question, match="What do they stand for") as asked:
         rc.agreement(sizes)
-    assert headline(sizes, **asked.value.choices[0].options).startswith("ICC(2,1)")
+    assert "That is ICC(2,1)" in headline(sizes, **asked.value.choices[0].options)
 
 
 def test_a_few_numbers_are_given_both_ways_until_their_level_is_set():

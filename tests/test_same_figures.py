@@ -21,7 +21,10 @@ def text_of(report, format):
     if format == "docx":
         return re.sub("<[^>]+>", "", zipfile.ZipFile(io.BytesIO(content)).read("word/document.xml").decode())
     if format == "xlsx":
-        return " ".join(sheet.to_csv() for sheet in pd.read_excel(io.BytesIO(content), None, header=None).values())
+        return " ".join(
+            sheet.to_csv()
+            for sheet in pd.read_excel(io.BytesIO(content), None, header=None, engine="openpyxl").values()
+        )
     return content.decode().replace("\\", "")
 
 

@@ -61,8 +61,9 @@ def report(
     method, model, reference
         As for ``validate_sample``.
     **choices
-        The other keywords of ``agreement``, ``validate_sample`` and ``read_ratings``; ``epsilon``; ``random_sample``
-        if the humans' units were drawn at random from the corpus; and ``hide_names``.
+        The other keywords of ``agreement``, ``validate_sample``, ``scorecard`` and ``read_ratings``; ``epsilon``;
+        ``random_sample`` if the humans' units were drawn at random from the corpus; ``hide_names``; and ``icc``, the
+        form for measurements.
 
     Returns
     -------

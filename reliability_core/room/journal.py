@@ -1,6 +1,7 @@
 """A room's events in SQLite. Each is on disk when ``append`` returns."""
 
 import sqlite3
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,6 +25,7 @@ class Journal:
             if path:
                 path.touch(0o600)
             self._database = sqlite3.connect(path or ":memory:", timeout=0, check_same_thread=False)
+            weakref.finalize(self, self._database.close)  # a hosted study is simply forgotten
             # The exclusive lock keeps a second Intercoder from running the same room.
             self._database.executescript(
                 "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"

@@ -53,8 +53,13 @@ def test_perfect_agreement_is_one_with_some_doubt_left(sheet, metric):
 
 
 def test_one_label_is_undefined_with_a_reason(sheet, metric):
-    row = rc.agreement(sheet.assign(**dict.fromkeys(sheet.columns[1:], "1")), metrics=metric).metrics.iloc[0]
-    if metric.startswith("percent"):
+    sheet = sheet.assign(**dict.fromkeys(sheet.columns[1:], "1"))
+    if metric == "adjacent_agreement":
+        with pytest.raises(rc.InputError, match="3 to 12 points"):
+            rc.agreement(sheet, metrics=metric)
+        return
+    row = rc.agreement(sheet, metrics=metric).metrics.iloc[0]
+    if metric.startswith(("percent", "exact")):
         assert row.estimate == 1
     else:
         assert row[FIGURES].isna().all()
@@ -66,5 +71,5 @@ def test_intervals_are_seeded_labelled_and_in_range(sheet, metric, interval):
     first, again = (rc.agreement(sheet, metrics=metric, interval=interval, bootstrap=200).metrics for _ in range(2))
     pd.testing.assert_frame_equal(first, again)
     assert METRICS[metric].lowest <= first.ci_lower[0] <= first.estimate[0] <= first.ci_upper[0] <= 1
-    assert first.interval[0] == interval
+    assert first.interval[0] == ("pivot" if "by REML" in first.note[0] else interval)
     assert np.isnan(rc.agreement(sheet, metrics=metric, bootstrap=0).metrics.ci_lower[0])

@@ -45,7 +45,7 @@ def test_severity_label_use_and_drift_single_out_the_right_coder():
     sheet.loc[250:, "bea"] = "1"
     result = rc.agreement(sheet, level="ordinal")
     scores = sheet[list(TEAM)].astype(int)
-    severity = (scores.bea - scores.drop(columns="bea").mean(axis=1)).mean()
+    severity = (scores.bea - scores.drop(columns="bea").median(axis=1)).mean()
     assert rc.coder_summary(result).set_index("coder").severity["bea"] == pytest.approx(severity)
     assert rc.label_use(result).sort_values("difference").iloc[-1][["coder", "label", "is_clear"]].tolist() == [
         "bea",

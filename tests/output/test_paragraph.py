@@ -28,7 +28,7 @@ def test_a_reference_is_described_only_if_one_was_used():
 
 def test_mixed_levels_get_an_interval_for_each_item():
     sheet = pd.concat([long(["tone"], kappa=0.9), long(["stars"], labels=("1", "2", "3"), seed=4)])
-    assert rc.report(sheet, levels={"stars": "ordinal"}).paragraph.count("95% CI") == 2
+    assert rc.report(sheet, levels={"stars": "ordinal"}).paragraph.count("(95% CI 0.") == 2
 
 
 def test_nested_units_are_mentioned():

@@ -182,7 +182,9 @@ def test_the_paragraph_says_what_its_figures_leave_out():
     assert "no answers for “frame”" in paragraph
     sheet = wide(labels=("1", "2", "3"), missing=0.2)
     report = rc.report(sheet, level="interval", labels=range(1, 4), metric="icc_2_1")
-    assert f"on the {len(sheet.dropna())} units that every coder rated" in report.paragraph
+    assert "on all ratings by restricted maximum likelihood" in report.paragraph
+    concordance = rc.report(sheet, level="ordinal", metric="kendall_w").paragraph
+    assert f"on the {len(sheet.dropna())} units that every coder rated" in concordance
     assert "'labels': ['1', '2', '3']" in report.snippet
 
 

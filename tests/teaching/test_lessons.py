@@ -45,7 +45,7 @@ def test_a_model_looks_better_against_a_unanimous_reference():
 
 @pytest.mark.parametrize(
     ("n_coders", "level", "name"),
-    [(2, "nominal", "Cohen"), (4, "nominal", "alpha"), (2, "ordinal", "(ordinal)"), (3, "interval", "(interval)")],
+    [(2, "nominal", "Cohen"), (4, "nominal", "alpha"), (2, "ordinal", "(ordinal)"), (3, "interval", "ICC(2,1)")],
 )
 def test_the_advice_and_its_data_hold_on_the_analysis_pages(n_coders, level, name):
     lesson = practice.which_coefficient(n_coders, level, True, False)

@@ -79,7 +79,7 @@ def _of_one_item(result: Agreement, metric: str) -> tuple[str, str]:
     size = f"{_who(result)} on {_units(result, row.n_units)}; the wording follows {row.bands.source}."
     if METRICS[metric].icc_form:
         answer = icc_sentence(result, row)
-        size = f"That is {title}{at_level(result, metric)}. {size}"
+        size = f"That is {title}. {size}"
     return answer, " ".join([size, *row.notes, _about_models(result) or _next_step(row)])
 
 
@@ -87,9 +87,10 @@ def icc_sentence(result: Agreement, row: MetricRow) -> str:
     model, is_averaged = METRICS[row.metric].icc_form or (2, False)
     whose = "the coders' mean score" if is_averaged else "one coder's score"
     quality = "consistency" if model == 3 else "reliability"
+    level = result.pool(row.item).level
     if not row.is_defined:
         return f"The {quality} of {whose} is undefined: {row.why_undefined}."
-    return f"The {quality} of {whose} is {figure(result, row)}: {row.bands.name_of(row.estimate)}."
+    return f"The {quality} of {whose} is {figure(result, row)} at the {level} level: {row.bands.name_of(row.estimate)}."
 
 
 def _units(result: Agreement, n_units: int) -> str:

@@ -57,7 +57,7 @@ class Comparison:
         own, *theirs = self._lone_dissents
         ever_all_agree = (self._theirs == self._own).all(0).any()
         chance_of_never = (1 - 1 / (len(theirs) + 1)) ** sum(theirs)
-        return ever_all_agree and len(theirs) > 1 and not own and bool(chance_of_never < TOO_LUCKY)
+        return bool(ever_all_agree and len(theirs) > 1 and not own and chance_of_never < TOO_LUCKY)
 
     @property
     def dissents_like_the_others(self) -> bool:
