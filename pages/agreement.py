@@ -72,7 +72,9 @@ def among_coders() -> None:
     frame.redrawn_alone(details)(result, metric)
 
 
-if analysis.has_team or analysis.settings.coders is not None:
+if analysis.is_retest:
+    raters.retest()
+elif analysis.has_team or analysis.settings.coders is not None:
     among_coders()
 else:
     one_human()

@@ -68,6 +68,9 @@ def _analysis(
 
 def _agreement(arguments: Namespace) -> None:
     analysis = _analysis(arguments, reads_only_chosen=True)
+    if arguments.table in RATER_TABLES:
+        write_table(_rater_table(arguments.table, analysis), arguments, analysis.ratings)
+        return
     result = analysis.agreement().with_metrics(arguments.metrics or None)
     if arguments.labels:
         result.require_listed_labels()
@@ -76,8 +79,6 @@ def _agreement(arguments: Namespace) -> None:
         is_pair = len(coders) == 2 and not result.ratings.anonymous
         counts = result.confusion(*coders) if is_pair else result.confusion_among_all()
         write_table(counts.reset_index(allow_duplicates=True), arguments, analysis.ratings)
-    elif arguments.table in RATER_TABLES:
-        write_table(_rater_table(arguments.table, analysis), arguments, analysis.ratings)
     elif arguments.table != "metrics":
         write_table(getattr(result, arguments.table), arguments, analysis.ratings)
     else:
@@ -94,7 +95,7 @@ def _rater_table(name: str, analysis: Analysis) -> pd.DataFrame:
     from reliability_core.meeting.units import describe_units
     from reliability_core.raters import measurement, occasions, screening
 
-    result = analysis.agreement()
+    result = analysis.agreement_or_retest() if name == "within-coders" else analysis.agreement()
     tables = {
         "occasions": lambda: occasions.by_occasion(result, analysis.metric),
         "within-coders": lambda: occasions.within_coders(result),

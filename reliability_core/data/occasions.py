@@ -11,8 +11,14 @@ from reliability_core.data.errors import require_choice
 from reliability_core.data.labels import name_key, natural_key
 
 MAX_OCCASIONS = 200
-ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d.*)?")
-BEFORE_AND_AFTER = ("pre", "test", "post", "retest")
+SERIES = (
+    ("baseline", "pre", "before", "test", "first", "second", "third", "post", "after", "retest", "follow-up"),
+    ("first read", "second read", "third read"),
+)
+DATE_FORMS = (
+    *("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m", "%b %Y", "%B %Y", "%d %b %Y", "%d %B %Y"),
+    *(form.replace("/", mark) for form in ("%m/%d/%Y", "%d/%m/%Y", "%m/%d/%y", "%d/%m/%y") for mark in "/.-"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,13 +42,16 @@ class Occasions:
         return keys.index(name_key(str(name)))
 
 
-def in_order_of_time(names: Iterable[str]) -> list[str]:
-    """By their numbers where that is safe. Otherwise they stay as they came: 3/10 may be before 12/1, or after."""
-    names = list(names)
-    if set(map(name_key, names)) <= set(BEFORE_AND_AFTER):
-        return sorted(names, key=lambda name: BEFORE_AND_AFTER.index(name_key(name)))
+def in_order_of_time(given: Iterable[str]) -> list[str] | None:
+    """None where their names do not settle it: 3/10 may be before 12/1, or after."""
+    names = list(given)
+    keys = {name: name_key(name) for name in names}
+    for series in SERIES:
+        if set(keys.values()) <= set(series):
+            return sorted(names, key=lambda name: series.index(keys[name]))
     are_numbered = all(len(re.findall(r"\d+", name)) == 1 for name in names)
-    is_one_series = are_numbered and len({re.sub(r"[\d\W_]", "", name_key(name)) for name in names}) == 1
-    if is_one_series:
+    if are_numbered and len({re.sub(r"[\d\W_]|(?<=\d)(?:st|nd|rd|th)", "", key) for key in keys.values()}) == 1:
         return sorted(names, key=lambda name: natural_key(re.sub(r"\D", "", name)))
-    return sorted(names) if all(map(ISO_DATE.fullmatch, names)) else names
+    dates = (pd.to_datetime(names, format=form, errors="coerce") for form in DATE_FORMS)
+    orders = {tuple(own.argsort()) for own in dates if own.notna().all()}
+    return [names[place] for place in orders.pop()] if len(orders) == 1 else None

@@ -11,15 +11,18 @@ from reliability_core.data.wording import quoted, sentence_case
 RATINGS_TO_JUDGE_LABELS, RATINGS_SAMPLED = 10, 5000
 
 
+def has_overlap(ratings: Ratings) -> bool:
+    return any(item.ratings_per_unit.max(initial=0) > 1 for item in ratings.items.values())
+
+
 def require_overlap(ratings: Ratings) -> None:
     items = ratings.items.values()
-    if any(item.ratings_per_unit.max(initial=0) > 1 for item in items):
+    if has_overlap(ratings):
         return
     if ratings.repeated_subjects is not None:
         raise InputError(
-            f"{ratings.origin}: no two coders rated a unit on the same occasion. To compare the occasions themselves, "
-            "as for one coder's test and retest, read them as the coders.",
-            see=["coder_col"],
+            f"{ratings.origin}: no two coders rated a unit on the same occasion, so there is only each coder's "
+            "agreement with themselves. The Agreement page, within_coders() and the table within-coders give that."
         )
     examples: dict[str, tuple[str, str]] = {}
     for item in items:

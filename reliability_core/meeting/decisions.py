@@ -70,6 +70,9 @@ def unit_codes(ratings: Ratings, ids: list[str]) -> Array:
         row, distinct = pd.factorize(pd.Index(ids)[codes < 0])
         loose = units_across_sheets([as_texts(ratings.units), as_texts(distinct)])[len(ratings.units) :]
         codes[codes < 0] = np.where(loose < len(ratings.units), loose, -1)[row]
+    if (codes < 0).any() and ratings.occasions:  # from before a second occasion was added
+        subject = ratings.occasions.subjects.get_indexer(pd.Index(ids)[codes < 0])
+        codes[codes < 0] = np.where(subject < 0, -1, np.searchsorted(ratings.occasions.subject_of_unit, subject))
     return codes
 
 

@@ -26,6 +26,9 @@ from reliability_core.project.scoring import reported_scorecard
 from reliability_core.raters.scorecard import Scorecard
 
 TITLE = "Intercoder reliability"
+MODEL_ON_OCCASIONS = (
+    "In the figures for models, a unit is counted once for each of its occasions; the intervals draw it whole."
+)
 FORMATS = ("docx", "html", "xlsx", "md", "tex", "csv", "svg", "png", "bib", "txt", "zip")
 
 
@@ -62,6 +65,8 @@ class Report:
             paragraphs.append(reference_text(analysis.reference(), cite))
         if analysis.can_validate:
             paragraphs += validation_texts(analysis.validation(), analysis.settings, cite)
+            if analysis.everything.repeated_subjects is not None:
+                paragraphs.append(MODEL_ON_OCCASIONS)
         if left_out := analysis.everything.ledger.left_out_sentence:
             paragraphs.append(left_out)
         return paragraphs, cite

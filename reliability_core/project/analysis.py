@@ -9,7 +9,7 @@ from reliability_core.data.errors import InputError, LevelQuestion
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.reading import Reading
 from reliability_core.data.scale import Numbers
-from reliability_core.measures.checks import require_overlap
+from reliability_core.measures.checks import has_overlap, require_overlap
 from reliability_core.measures.coefficients.registry import METRICS
 from reliability_core.measures.coefficients.weights import weight_name
 from reliability_core.measures.engine.intervals import Resampling
@@ -129,7 +129,8 @@ class Analysis:
 
     def require_comparable(self) -> None:
         """Refuse sheets on which no choice of coders would give a figure."""
-        require_overlap(self.everything)
+        if not self.is_retest:
+            require_overlap(self.everything)
         team = self._selection(self.study, self.study.ratings.humans or self.study.ratings.team, None)
         for item in team.items.values():
             if item.scale.level != "nominal":
@@ -140,6 +141,19 @@ class Analysis:
     def agreement(self) -> Agreement:
         self.require_levels([Numbers.MANY])
         return self._measure(self.ratings, self.settings.group)
+
+    @property
+    def is_retest(self) -> bool:
+        """Whether the chosen coders can be compared with themselves only."""
+        return self.ratings.repeated_subjects is not None and not has_overlap(self.ratings)
+
+    def agreement_or_retest(self) -> Agreement:
+        """For ``within_coders``, which needs no two coders on one unit."""
+        if not self.is_retest:
+            return self.agreement()
+        self.require_levels([Numbers.MANY])
+        plain = self.cached(Agreement, self.ratings, weight=self.settings.weight)
+        return self.cached(Agreement.resampled, plain, self._resampling, self.settings.group)
 
     def earlier_agreement(self) -> Agreement:
         """Among the earlier round's team, without those whom the user left out of the later one."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from reliability_core.data.arrays import Array
 from reliability_core.data.errors import InputError
-from reliability_core.data.ratings import Item
+from reliability_core.data.ratings import Item, Ratings
 from reliability_core.measures.advice import recommend
 from reliability_core.measures.coefficients.registry import Panel
 from reliability_core.measures.coefficients.weights import weight_name
@@ -47,13 +47,13 @@ def by_occasion(result: Agreement, metric: str | None = None) -> pd.DataFrame:
     return rows.iloc[in_time].rename(columns={"group": "occasion"}).reset_index(drop=True)
 
 
-def within_coders(result: Agreement) -> pd.DataFrame:
+def within_coders(result: Agreement | Ratings) -> pd.DataFrame:
     """How well each coder agrees with themselves, across occasions.
 
     Parameters
     ----------
     result
-        From ``agreement``, on ratings with occasions.
+        From ``agreement``, on ratings with occasions. Where only one coder rated, pass the ratings themselves.
 
     Returns
     -------
@@ -67,6 +67,7 @@ def within_coders(result: Agreement) -> pd.DataFrame:
     >>> rows[rows.coder == "(all coders)"].metric.tolist()
     ['icc_2_1', 'krippendorff', 'krippendorff']
     """
+    result = Agreement(result) if isinstance(result, Ratings) else result
     result.ratings.require_occasions()
     if result.ratings.anonymous:
         raise InputError("The sheet does not say who gave which rating, so no coder can be set against themselves.")
@@ -87,12 +88,12 @@ def _of_item(result: Agreement, item: Item) -> Iterator[tuple[str, MetricRow]]:
     everyone = Panel(repeats, occasions.names, result.weight, are_coders_sampled=False)
     metric = _metric(everyone)
     groups = subject_of_view if result.group is None else _groups_of_subjects(result)[subject_of_view]
-    how = replace(result.resampling, groups=groups)
+    coders = np.unique(coder_of_view[repeats.unit])
+    how = replace(result.resampling, groups=groups if result.group or len(coders) > 1 else None)
     inference = estimate(metric, [everyone], how)
     has_verdict = item.name not in result.unsettled_items
     yield ALL_CODERS, metric_row(item.name, metric, [everyone], inference, how, has_verdict, subject_of_view)
 
-    coders = np.unique(coder_of_view[repeats.unit])
     how = replace(how, groups=groups if result.group else None)
     how = how if len(coders) <= MOST_CODERS_WITH_INTERVALS else NO_INTERVAL
     for coder in coders:

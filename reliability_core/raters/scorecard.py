@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,13 @@ from reliability_core.data.arrays import Array, ratio
 from reliability_core.data.caching import cached_method
 from reliability_core.data.ratings import Item, Ratings
 from reliability_core.measures.coefficients.registry import Panel
-from reliability_core.measures.coefficients.tolerance import are_close, plain_scores, takes_a_tolerance, usual_step
+from reliability_core.measures.coefficients.tolerance import (
+    ROUNDING,
+    are_close,
+    plain_scores,
+    takes_a_tolerance,
+    usual_step,
+)
 from reliability_core.measures.engine.intervals import Resampling, student
 from reliability_core.measures.estimates import estimate
 from reliability_core.raters.comparisons import Comparisons
@@ -28,6 +34,7 @@ MOST_KAPPAS_WITH_INTERVALS = 300  # of one item
 FEWEST_FOR_A_FLAG = 10
 CLEAR = Resampling(conf_level=0.99)  # many coders are looked at together
 UNKNOWN = (np.nan, np.nan, np.nan)
+type Figure = tuple[float, float, float]  # with the ends of its interval
 
 
 class PassMark(NamedTuple):
@@ -105,7 +112,7 @@ class Scorecard:
             rows.append((*key, len(own), *shares, *kappa, *self._bias(item, own, how)))
         return pd.DataFrame(rows, columns=[*keys, *COLUMNS[3 : 4 + 3 * len(FIGURES)]])
 
-    def _bias(self, item: str, rows: pd.DataFrame, how: Resampling) -> tuple[float, float, float]:
+    def _bias(self, item: str, rows: pd.DataFrame, how: Resampling) -> Figure:
         """One miss of a step is added to the spread, or a coder who has not missed yet would get no interval."""
         if not self.is_ordered(item):
             return UNKNOWN
@@ -122,26 +129,33 @@ class Scorecard:
 
     @cached_method
     def _flags(self, item: str) -> pd.DataFrame:
-        """By coder. Against the others, a lean must also stand out in the team: one harsh coder lifts all the rest."""
-        by_coder = self.scored(item).groupby("coder")
-        marks = [0.0, by_coder.bias.mean().median()] if self.against == "others" and self.is_ordered(item) else [0.0]
+        """By coder. Against the others a figure must also stand out in the team, since one coder moves all the rest."""
+        found: dict[str, dict[int, Figure]] = {"lean": {}, "bias_trend": {}, "exact_trend": {}}
+        for coder, own in self.scored(item).groupby("coder"):
+            is_enough = len(own) >= FEWEST_FOR_A_FLAG
+            found["lean"][coder] = self._bias(item, own, CLEAR) if is_enough else UNKNOWN
+            for figure in ("bias", "exact"):
+                found[f"{figure}_trend"][coder] = _slope(own.occasion, own[figure]) if is_enough else UNKNOWN
         flags = {}
-        for coder, own in by_coder:
-            _, lower, upper = self._bias(item, own, CLEAR) if len(own) >= FEWEST_FOR_A_FLAG else UNKNOWN
-            lean = "higher" if lower > max(marks) else "lower" if upper < min(marks) else ""
-            flags[coder] = lean, _trend(own.occasion, own.bias), _trend(own.occasion, own.exact)
-        return pd.DataFrame.from_dict(flags, "index", columns=["lean", "bias_trend", "exact_trend"])
+        for name, figures in found.items():
+            rows = pd.DataFrame.from_dict(figures, "index", columns=["estimate", "lower", "upper"])
+            usual = rows.estimate.median() if self.against == "others" else 0
+            words = ["higher", "lower"] if name == "lean" else ["rising", "falling"]
+            is_clear = [rows.lower > np.fmax(usual, 0), rows.upper < np.fmin(usual, 0)]
+            flags[name] = pd.Series(np.select(is_clear, words, ""), rows.index)
+        return pd.DataFrame(flags)
 
     def _finished(self, item: str, rows: pd.DataFrame) -> pd.DataFrame:
         rows = rows.assign(coder=pd.Index(self.ratings.coders)[rows.coder], item=item)
         rows["drift"] = (rows.bias_trend != "") | (rows.exact_trend != "")
         rows["passed"] = pd.Series(pd.NA, rows.index, "boolean")
-        if mark := self.pass_mark:
+        is_continuous = self.comparisons[item].item.scale.is_continuous
+        if (mark := self.pass_mark) and not (is_continuous and mark.figure == "exact"):
             rows["passed"] = (rows[mark.figure].astype("Float64").round(9) >= mark.least).astype("boolean")
         return rows[COLUMNS]
 
 
-def _share(values: pd.Series, groups: pd.Series, how: Resampling) -> tuple[float, float, float]:
+def _share(values: pd.Series, groups: pd.Series, how: Resampling) -> Figure:
     """Wilson's interval with a continuity correction. A group is taken to say no more than one unit does."""
     share, n, z = values.mean(), groups.nunique(), how.z if how.bootstrap else np.nan
     ends = np.clip(share + np.array([-0.5, 0.5]) / n, 0, 1)
@@ -150,7 +164,7 @@ def _share(values: pd.Series, groups: pd.Series, how: Resampling) -> tuple[float
     return share, lower, upper
 
 
-def _kappa(pairs: Comparisons, at: Array, is_ordered: bool, how: Resampling) -> tuple[float, float, float]:
+def _kappa(pairs: Comparisons, at: Array, is_ordered: bool, how: Resampling) -> Figure:
     """Of some comparisons as one table. Those of one unit, or of one group, are drawn together."""
     units = pairs.item.unit[pairs.rating[at]]
     groups = pd.factorize(units if how.groups is None else how.groups[units])[0]
@@ -160,14 +174,13 @@ def _kappa(pairs: Comparisons, at: Array, is_ordered: bool, how: Resampling) -> 
     return estimate("cohen_kappa", [panel], replace(how, groups=groups if groups.max() + 1 < len(at) else None))[0]
 
 
-def _trend(occasion: pd.Series, values: pd.Series) -> str:
-    """Whether the slope over the occasions' order clearly differs from zero."""
-    if len(values) < FEWEST_FOR_A_FLAG or occasion.nunique() < 2 or values.nunique() < 2:
-        return ""
-    time: Any = occasion - occasion.mean()
-    slope = time @ values / (time @ time)
-    residuals = values - values.mean() - slope * time
-    error = np.sqrt(residuals @ residuals / (len(values) - 2) / (time @ time))
-    if abs(slope) <= student(CLEAR, len(values) - 2) * error:
-        return ""
-    return "rising" if slope > 0 else "falling"
+def _slope(occasion: pd.Series, values: pd.Series) -> Figure:
+    """Over the order of the occasions."""
+    if occasion.nunique() < 2 or values.isna().any():
+        return UNKNOWN
+    time = (occasion - occasion.mean()).to_numpy()
+    centred = (values - values.mean()).to_numpy()
+    slope = time @ centred / (time @ time)
+    residuals = centred - slope * time
+    reach = student(CLEAR, len(values) - 2) * np.sqrt(residuals @ residuals / (len(values) - 2) / (time @ time))
+    return slope, slope - reach - ROUNDING, slope + reach + ROUNDING

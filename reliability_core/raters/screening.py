@@ -21,13 +21,20 @@ COLUMNS = [
 ]
 
 
+def _says_include(header: str) -> bool:
+    """As “Include?” and “include_ana” do, and “includes a price” does not."""
+    first, *others = re.findall(r"[^\W\d_]+", header) or [""]
+    return len(others) < 2 and any(word.lower() in ("include", "included", "eligible") for word in (first, *others))
+
+
 def _decisions(panel: Panel) -> tuple[int, int] | None:
     """The codes of include and exclude: by those words, or as yes and no on an item that is called so."""
     scale = panel.scale
     if not (1 < len(scale) <= MOST_LABELS and panel.n_units):
         return None
     if scale.yes is not None:
-        return (scale.yes, 1 - scale.yes) if INCLUDE.fullmatch(panel.item.name.strip(" ?")) else None
+        is_so_called = _says_include(panel.item.name) or all(map(_says_include, panel.coder_names))
+        return (scale.yes, 1 - scale.yes) if is_so_called else None
     found = [[code for code, label in enumerate(scale.labels) if word.fullmatch(label)] for word in (INCLUDE, EXCLUDE)]
     return (found[0][0], found[1][0]) if all(len(codes) == 1 for codes in found) else None
 

@@ -56,5 +56,5 @@ def test_an_essay_calibration_goes_from_upload_to_a_paragraph(visitor, write):
     assert "“Omar” drifts higher" in visitor.text
     assert len(zipfile.ZipFile(io.BytesIO(visitor.download("All pages"))).namelist()) == 4
     visitor.go("Report")
-    for part in ("120 units, over six occasions", "agreement within 1", "Omar (drifts higher)", "2 reached the pass"):
+    for part in ("120 units, over six occasions", "agreement within 1", "Omar (drifts higher)", "reached by 2 of 4"):
         assert part in visitor.text

@@ -37,7 +37,16 @@ def test_a_coding_without_occasions_is_not_compared_with_itself():
     assert set(rc.within_coders(result).coder) == {"(all coders)", "reader_1", "reader_2"}
 
 
-def test_coders_who_never_share_an_occasion_are_told_so():
+def test_one_coders_test_and_retest():
     sheet = pd.concat([FIRST.assign(session=1), SECOND.assign(session=2)]).assign(rater="ana")
     with pytest.raises(rc.InputError, match="on the same occasion"):
         rc.agreement(sheet[["id", "session", "rater", "luis"]], occasion_col="session", label_col="luis")
+    ratings = rc.read_ratings(sheet[["id", "session", "rater", "luis"]], occasion_col="session", label_col="luis")
+    assert rc.within_coders(ratings).estimate[0] == pytest.approx(cohen_kappa_score(FIRST.luis, SECOND.luis))
+
+
+def test_a_decision_stays_with_its_unit_when_a_second_occasion_arrives():
+    project = rc.Project(rc.Study(FIRST)).decide("u003", None, "low")
+    both = rc.Study(pd.concat([FIRST.assign(session=1), SECOND.assign(session=2)]), {"occasion_col": "session"})
+    review = project.with_study(both).review
+    assert (both.ratings.units[review.unit[0]], review.status[0]) == ("u003 | 1", "current")

@@ -9,6 +9,7 @@ from sklearn.metrics import cohen_kappa_score
 
 import reliability_core as rc
 from tests.raters.essays import calibration
+from tests.studies import measurements
 
 ESSAYS = calibration()
 RATERS = ["Ana", "Luis", "Bea", "Omar"]
@@ -74,3 +75,13 @@ def test_the_command_gives_the_same_rows_and_writes_the_pages(command, write, tm
     pd.testing.assert_frame_equal(printed.drop(columns="passed"), expected.drop(columns="passed"), check_dtype=False)
     assert printed.exact.equals(printed.within_tolerance)
     assert sorted(each.stem for each in (tmp_path / "pages").iterdir()) == sorted(RATERS)
+
+
+def test_without_gold_one_drifting_rater_makes_nobody_else_drift():
+    rows = rc.scorecard(ESSAYS[["essay", "week", "Ana", "Luis", "Omar"]], occasion_col="week", by_occasion=False)
+    assert rows.bias_trend.tolist() == ["", "", "rising"]
+
+
+def test_measurements_fail_no_pass_mark_on_exact_agreement():
+    assert rc.scorecard(measurements(), pass_mark=0.7).passed.isna().all()
+    assert rc.scorecard(measurements(), pass_mark=0.7, pass_on="kappa").passed.all()

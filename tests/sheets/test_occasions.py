@@ -42,6 +42,9 @@ SOURCES = {
     "file per occasion": files(**READS),
     "gold column": files(codes=headed("{}_{}").merge(GOLD)),
     "gold file": files(codes=LONG, gold=GOLD.rename(columns={"gold": "label"})),
+    "gold file, readers": files(
+        codes=LONG.rename(columns={"rater": "reader"}), gold=GOLD.rename(columns={"gold": "label"})
+    ),
     "gold rows": files(codes=pd.concat([LONG, GOLD.melt("id", var_name="rater", value_name="label")])),
 }
 
@@ -60,6 +63,22 @@ def test_the_first_choices_read_all_occasions(name):
 @pytest.mark.parametrize("name", ["long", "shuffled", "column per coder", "file per coder", "gold file", "gold rows"])
 def test_a_stated_column_needs_no_question(name):
     assert read(rc.read_ratings(SOURCES[name], occasion_col="session")) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        LONG[(LONG.session == "read1") | (LONG.id < "u004")],
+        LONG[(LONG.session == "read1") | (LONG.rater == "R1")][["session", "id", "rater", "label"]],
+        LONG.replace({"read1": "2026-03-02", "read2": "2026-04-13"}).rename(columns={"session": "date"}),
+        headed("{}_{}").drop(columns=["R2_read2", "R3_read2"]),
+        headed("{} ({})").rename(columns=lambda name: name.replace("read1", "1st read").replace("read2", "2nd read")),
+        headed("{}_{}").rename(columns=lambda name: name.replace("_read1", "").replace("read2", "retest")),
+    ],
+    ids=["some cases", "one reader", "dates", "one column", "ordinals", "retest"],
+)
+def test_second_reads_are_never_further_cases_or_coders(frame):
+    assert by_first_choices(files(codes=frame)).size_in_words == "3 coders, 1 item, 40 units on 2 occasions"
 
 
 def test_a_header_may_name_a_coder_an_item_and_an_occasion():
@@ -83,8 +102,20 @@ def test_a_missing_occasion_or_column_is_named():
 
 @pytest.mark.parametrize(
     "names",
-    [["week 2", "Week 10"], ["pre", "post"], ["2023-12-01", "2024-03-10"], ["9", "10"]],
+    [
+        ["week 2", "Week 10"],
+        ["pre", "post"],
+        ["2023-12-01", "2024-03-10"],
+        ["9", "10"],
+        ["9/14/2026", "10/5/2026"],
+        ["1st read", "2nd read"],
+    ],
 )
 def test_occasions_are_put_in_the_order_of_time(names):
     assert in_order_of_time(names[::-1]) == names
     assert in_order_of_time(["12/1/2023", "3/10/2024"]) == ["12/1/2023", "3/10/2024"]
+    assert in_order_of_time(["12/1/2024", "3/10/2024"]) is None
+
+
+def test_a_sheet_whose_only_column_is_gold_is_a_reference():
+    assert by_first_choices(files(codes=LONG, key=GOLD)).references == ("key",)

@@ -9,9 +9,11 @@ from pages.ui import show
 from pages.ui.controls import control, pick, remembered
 from pages.ui.server import workspace
 from reliability_core.data.csv_file import csv_bytes
+from reliability_core.data.errors import InputError
 from reliability_core.measures.coefficients.registry import METRICS
 from reliability_core.measures.result import Agreement
 from reliability_core.output.rater_sections import conflicts_table
+from reliability_core.output.text.rater_paragraphs import within_sentences
 from reliability_core.output.views import raters as views
 from reliability_core.output.views.headline import icc_sentence
 from reliability_core.raters.measurement import limits_of_agreement, measured_panels, measurement_error
@@ -94,3 +96,14 @@ def conflicts(result: Agreement) -> None:
         rows = analysis.cached(screening, result).itertuples()
         show.sentence(" ".join(views.screening_sentence(result, row) for row in rows))
         show.download("Conflicts (CSV)", lambda: csv_bytes(conflicts_table(analysis).frame), "conflicts.csv")
+
+
+def retest() -> None:
+    analysis = workspace().analysis
+    result = analysis.agreement_or_retest()
+    rows = analysis.cached(within_coders, result)
+    if not len(rows):
+        raise InputError("No unit was rated twice, by one coder or by two on one occasion. Check the occasions.")
+    first, *others = within_sentences(result, rows)
+    show.answer(first, " ".join([*others, "No two coders share an occasion, so there is no agreement among them."]))
+    show.table(views.within_coders_table(result, rows))

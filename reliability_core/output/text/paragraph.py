@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from reliability_core.about import __version__
 from reliability_core.data.arrays import count_distinct
 from reliability_core.data.ratings import Ratings
@@ -73,8 +75,10 @@ def _design(analysis: Analysis, result: Agreement) -> Iterator[str]:
     is_complete = len(ratings) == n_possible
     on_items = f" on {spelled_out(n_items, 'item')}" if n_items > 1 else ""
     yield f"{_who(analysis, result.n_coders, is_complete)} coded {counted(n_units, 'unit')}{on_items}{_when(ratings)}."
-    if ratings.repeated_subjects is not None:
+    if n_units < count_distinct(rated):
         yield "Coders were compared within each occasion, and these comparisons were pooled."
+        if ratings.occasions and (n_undated := len(ratings.occasions.undated_coders)):
+            yield f"The single ratings of {spelled_out(n_undated, 'coder')} were used on every occasion."
     if is_complete:
         if not ratings.anonymous:
             yield "Every coder rated every unit, and no ratings were missing."
@@ -95,8 +99,10 @@ def _when(ratings: Ratings) -> str:
     occasions = ratings.occasions
     if occasions is None:
         return ""
-    is_each = len(ratings.units) == len(occasions.subjects) * len(occasions.names)
-    return f", {'each on' if is_each else 'over'} {spelled_out(len(occasions.names), 'occasion')}"
+    rated = np.unique(np.concatenate([item.unit for item in ratings.items.values()]))
+    n_occasions = count_distinct([occasions.of_unit[rated]])
+    is_each = len(rated) == ratings.count_subjects([rated]) * n_occasions and not occasions.undated_coders
+    return f", {'each on' if is_each else 'over'} {spelled_out(n_occasions, 'occasion')}" if n_occasions > 1 else ""
 
 
 def _who(analysis: Analysis, n_coders: int, is_complete: bool) -> str:

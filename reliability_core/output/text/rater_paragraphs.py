@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from reliability_core.data.wording import decimal, listing, percent, quoted, significant, spelled_out, with_interval
+from reliability_core.data.wording import (
+    counted,
+    decimal,
+    listing,
+    percent,
+    quoted,
+    significant,
+    with_interval,
+)
 from reliability_core.measures.coefficients.registry import METRICS
 from reliability_core.measures.result import Agreement
 from reliability_core.output.text.citations import Citations
@@ -23,7 +31,7 @@ MOST_ITEMS_IN_WORDS = 6
 def rater_sentences(analysis: Analysis, cite: Citations) -> Iterator[str]:
     result = analysis.agreement()
     if result.ratings.repeated_subjects is not None and not result.ratings.anonymous:
-        yield from _within(result, analysis.cached(within_coders, result))
+        yield from within_sentences(result, analysis.cached(within_coders, result))
     if measured_panels(result):
         yield from _measurement(analysis, result, cite)
     if screening_items(result):
@@ -31,7 +39,7 @@ def rater_sentences(analysis: Analysis, cite: Citations) -> Iterator[str]:
             yield f"{screening_sentence(result, row, past=True).removesuffix('.')} ({cite('cicchetti1990')})."
 
 
-def _within(result: Agreement, rows: pd.DataFrame) -> Iterator[str]:
+def within_sentences(result: Agreement, rows: pd.DataFrame) -> Iterator[str]:
     for row in rows[rows.coder == ALL_CODERS].head(MOST_ITEMS_IN_WORDS).itertuples():
         own = rows.estimate[(rows["item"] == row.item) & (rows.coder != ALL_CODERS)].dropna()
         span = f", and for single coders from {decimal(own.min())} to {decimal(own.max())}" if len(own) > 1 else ""
@@ -62,9 +70,10 @@ def _measurement(analysis: Analysis, result: Agreement, cite: Citations) -> Iter
 
 
 def _limits(result: Agreement, rows: pd.DataFrame) -> str:
-    if len(rows) > 1:
+    if result.n_coders > 2:
         span = f"{significant(rows.low.min())} to {significant(rows.high.max())}"
-        return f"The 95% limits of agreement of all {len(rows):,} pairs of coders lay within {span}"
+        pairs = f"the {counted(len(rows), 'pair')} of coders who shared three or more units"
+        return f"The 95% limits of agreement of {pairs} lay within {span}"
     (row,) = rows.itertuples()
     return (
         f"The mean difference between the coders was {in_units(result, row, 'bias')}, with 95% limits of agreement of "
@@ -92,7 +101,9 @@ def _scorecard_of_item(card: Scorecard, item: str) -> Iterator[str]:
     scope = f"On {quoted([item])}" if len(card.comparisons) > 1 else "Across coders"
     yield f"{scope}, {listing(spans)}." if spans else f"{scope}, the scores did not vary."
     if len(judged := rows.passed.dropna()):
-        yield f"Of {spelled_out(len(judged), 'coder')}, {judged.sum() or 'none'} reached the pass mark."
+        yield f"The pass mark was reached by {judged.sum():,} of {len(judged):,} coders."
+    elif card.pass_mark:
+        yield "The pass mark did not apply to it."
     flagged = [f"{coder} ({words})" for coder, words in zip(rows.coder, findings(rows), strict=True) if words]
     if flagged:
         yield f"Beyond chance at the 1% level, {listing(flagged, 8)} stood out."

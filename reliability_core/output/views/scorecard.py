@@ -54,7 +54,7 @@ def summary(card: Scorecard, rows: pd.DataFrame) -> tuple[str, str]:
         span = " to ".join(dict.fromkeys(map(form, (rows[figure].min(), rows[figure].max()))))
         return f"Against {against}, {PASS_FIGURES[figure]} is {span}.", details
     if not len(judged):
-        return f"There is no {PASS_FIGURES[card.pass_mark.figure]} on this item to hold against the pass mark.", details
+        return f"This item has no {PASS_FIGURES[card.pass_mark.figure]}. Set the pass mark on kappa instead.", details
     failed = judged.coder[~judged.passed.astype(bool)]
     lead = (
         f"{len(judged) - len(failed):,} of {len(judged):,} coders reach the pass mark, {mark_in_words(card.pass_mark)}."
@@ -67,6 +67,10 @@ def scorecard_table(card: Scorecard, rows: pd.DataFrame, name: str = "scorecard"
     columns = {"Coder": rows.coder, **(item_column(rows["item"]) if rows["item"].nunique() > 1 else {})}
     if (rows.occasion != ALL_OCCASIONS).any():
         columns["Occasion"] = rows.occasion
+    if rows.passed.notna().any():
+        columns["Passes"] = rows.passed.map({True: "yes", False: "no"})
+    if any(found := findings(rows)):
+        columns["Finding"] = found
     columns["Ratings"] = rows.n
     counts_matches = rows["item"].map(lambda item: not card.comparisons[item].item.scale.is_continuous)
     steps = {card.tolerance_on(item) for item in rows["item"].unique()} - {None}
@@ -79,9 +83,6 @@ def scorecard_table(card: Scorecard, rows: pd.DataFrame, name: str = "scorecard"
     if rows.bias.notna().any():
         columns["Bias"] = Column(rows.bias, form=significant)
         columns[interval_title(how, "Bias")] = Column(rows.bias_lower, rows.bias_upper, significant)
-    if card.pass_mark:
-        columns["Passes"] = rows.passed.map({True: "yes", False: "no"})
-    columns["Finding"] = findings(rows)
     note = (
         "Kappa has squared weights where the labels are ordered. Bias is the coder's score minus the standard's. "
         f"Findings are over all occasions, and beyond chance at the 1% level. {CAVEATS.get(card.against, '')}"

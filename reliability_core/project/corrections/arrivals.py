@@ -77,6 +77,10 @@ def _comparison(study: Study, alone: Study) -> tuple[bool, list[str]]:
     if study.refusal or alone.refusal:
         return True, []
     old, new = study.ratings, alone.ratings
+    if old.occasions or new.occasions:
+        ids, arrived = (each.occasions.subjects if each.occasions else each.units for each in (old, new))
+        n_shared = int(arrived.isin(ids).sum())
+        return n_shared > 0, [f"This study has {n_shared:,} of the {counted(len(arrived), 'id')} that arrived."]
     places = old.units.get_indexer(new.units)
     (shared,) = (places >= 0).nonzero()
     findings = [f"This study has {len(shared):,} of the {counted(len(new.units), 'id')} that arrived."]

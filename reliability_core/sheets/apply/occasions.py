@@ -9,7 +9,9 @@ from reliability_core.data.arrays import Array
 from reliability_core.data.errors import require_within
 from reliability_core.data.labels import name_key
 from reliability_core.data.occasions import MAX_OCCASIONS, Occasions, in_order_of_time
+from reliability_core.data.ratings import LogEntry
 from reliability_core.data.reading import ColumnReading, Role
+from reliability_core.data.wording import quoted
 from reliability_core.sheets.apply.ids import JOINER, joined, without_decimal_zeros
 from reliability_core.sheets.apply.rows import KeptRows
 from reliability_core.sheets.formats.table import Column
@@ -22,7 +24,7 @@ def _of_rows(kept: KeptRows) -> Column | None:
     return joined(columns) if columns else None
 
 
-def occasion_names(parts: Sequence[KeptRows]) -> list[str]:
+def occasion_names(parts: Sequence[KeptRows], log: list[LogEntry]) -> list[str]:
     names: dict[str, str] = {}
     for kept in parts:
         rows = _of_rows(kept)
@@ -30,7 +32,13 @@ def occasion_names(parts: Sequence[KeptRows]) -> list[str]:
         for name in filter(None, [*written, *(column.occasion for column in kept.reading.rating_columns)]):
             names.setdefault(name_key(name), name)
         require_within(f"“{kept.reading.name}”", len(names), MAX_OCCASIONS, "occasions")
-    return in_order_of_time(names.values())
+    if len(names) < 2:
+        return list(names.values())
+    if ordered := in_order_of_time(names.values()):
+        return ordered
+    message = f"The occasions are taken to run as they appear: {quoted(names.values())}. If they do not, number them."
+    log.append(LogEntry("", message, check=True))
+    return list(names.values())
 
 
 class Calendar:

@@ -124,7 +124,7 @@ def gather(tables: Mapping[str, Table], readings: Sequence[TableReading], rename
     ids = [_unit_ids(each, coders, log) for each, coders in zip(parts, row_coders, strict=True)]
     units, unit_codes = match_units(ids, log)
     by_suffix = [_by_suffix(each.reading, codes) for each, codes in zip(parts, unit_codes, strict=True)]
-    names = occasion_names(parts)
+    names = occasion_names(parts, log)
     calendar = Calendar(names, units, parts, by_suffix) if names else None
     coders, items = NameIndex(rename), NameIndex()
     by_item, unit_of_row = defaultdict(list), {}

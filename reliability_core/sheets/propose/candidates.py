@@ -112,7 +112,14 @@ def _occasions_shape(pool: SheetPool, dated: dict[str, Dated]) -> Shape:
     occasions = dict.fromkeys(parts.occasion for parts in dated.values())
     caption = f"{quoted(coders, 4)}, on the occasions {quoted(occasions, 3)}"
     stated = {name: value for name, value in options.items() if value}
-    return Shape("wide", caption, sign_of_group(pool, coders), ranked_at(RANK_OF_OCCASIONS), stated, list(grid))
+    return Shape(
+        "wide",
+        caption,
+        max(sign_of_group(pool, coders), sign_of_most(coders)),
+        ranked_at(RANK_OF_OCCASIONS),
+        stated,
+        list(grid),
+    )
 
 
 def _grid_shapes(pool: SheetPool, layout: str, grid: dict[str, CoderAndItem]) -> Iterator[Shape]:

@@ -31,12 +31,14 @@ def _dated(header: str) -> Dated | None:
 
 
 def dated_columns(pool: SheetPool) -> dict[str, Dated]:
-    """Those of the possible ratings that name an occasion, if two or more coders or items come back on another."""
+    """Those of the possible ratings that name an occasion, if a coder, or two of anything, come back on another."""
     names = pool.rating_like if len(pool.rating_like) <= MOST_HEADERS else []
     dated = {name: found for name in names if vocabulary.mentions_an_occasion(name) and (found := _dated(name))}
+    retested = {each.rest for each in dated.values() if name_key(each.occasion) == "retest"}
+    dated = {name: Dated(name, "test") for name in names if name in retested} | dated
     n_occasions = Counter(name_key(each.rest) for each in set(dated.values()))
     recurring = [rest for rest, count in n_occasions.items() if count > 1 and rest not in vocabulary.MODEL]
-    return dated if len(recurring) > 1 else {}
+    return dated if len(recurring) > 1 or any(map(vocabulary.mentions_a_coder, recurring)) else {}
 
 
 def coders_beside_occasions(pool: SheetPool, dated: dict[str, Dated]) -> dict[str, CoderAndItem]:

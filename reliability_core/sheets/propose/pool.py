@@ -56,8 +56,9 @@ class PooledSheet:
             "occasion": options.occasion_col,
         }
         roles = {sheet.require(name): role for role, names in listed.items() for name in names or ()}
-        if not sheet.find(single["occasion"] or ""):  # a sheet of gold codes need not have it
-            del single["occasion"]
+        for role in ("occasion", "coder") if self.owner in vocabulary.GOLD else ("occasion",):
+            if not sheet.find(single[role] or ""):  # a sheet of gold codes needs neither
+                del single[role]
         roles |= {sheet.require(name): role for role, name in single.items() if name}
         described = dict.fromkeys(
             [*options.coder_of, *options.item_of, *options.unit_of, *options.occasion_of], "rating"

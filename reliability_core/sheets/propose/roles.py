@@ -124,6 +124,8 @@ def _columns(
             continue
         if is_owned and not column.is_reference:
             is_final = member.owner in vocabulary.GOLD or member.owner in vocabulary.ONLY_SETTLED
+            is_the_key = header in vocabulary.GOLD and len(roles.ratings) == len(pool.members) == 1
+            is_final = is_final or (is_the_key and not pool.is_alone)
             column = column.but(coder=member.owner, is_reference=is_final)
         options = member.options
         columns[header] = column.but(

@@ -111,7 +111,9 @@ def groups_of_alike(members: Sequence[PooledSheet]) -> list[list[PooledSheet]]:
 
 def _are_alike(first: PooledSheet, second: PooledSheet) -> bool:
     def kind(member: PooledSheet) -> tuple[str | None, bool, bool]:
+        hinted = (name for name in member.sheet.columns if name in vocabulary.MAYBE_CODER_COLUMN)
         names_coders = any(name in vocabulary.CODER_COLUMN for name in member.sheet.columns)
+        names_coders = names_coders or any(member.sheet.profiles[name].n_distinct > 1 for name in hinted)
         return member.options.layout, names_coders, looks_crossed(member.sheet)
 
     def rating_like(member: PooledSheet) -> set[str]:

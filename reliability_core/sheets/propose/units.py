@@ -40,6 +40,7 @@ def settle_units(search: KeySearch, has_one_item: bool) -> tuple[list[str], list
 def _item_among(search: KeySearch, key: list[str], has_one_item: bool) -> list[str]:
     """A part of the key whose values come back for every unit may name items, or occasions."""
     pool = search.pool
+    _ask_about_occasions(pool, key)
     named = [name for name in key if name in vocabulary.ITEM_COLUMN]
     for name in dict.fromkeys([*named, *reversed(key[1:])]):
         rest, profile = [other for other in key if other != name], pool.profile(name)
@@ -53,27 +54,39 @@ def _item_among(search: KeySearch, key: list[str], has_one_item: bool) -> list[s
             return [name]
         if all(member.is_fully_stated for member in pool.members):
             continue
-        if choices := _as_occasion_or_item(pool, name, rest, has_one_item):
-            in_id = Choice("Each is a unit of its own", pool.answer(id_col=list(map(pool.header, key))))
-            choices.insert(0 if name in vocabulary.PART_OF_A_UNIT else len(choices), in_id)
-            text = f"Each {quoted(rest)} in “{pool.table}” has a row for each “{name}” ({quoted(profile.texts, 3)})."
-            raise Question(f"{text} What are those?", choices, pool.table, [pool.header(name)])
+        if has_one_item and _may_name_items(pool, name):
+            options = pool.answer(id_col=list(map(pool.header, rest)), item_col=pool.header(name))
+            choices = [Choice("Items: each is a question asked of the unit", options)]
+            raise _rows_question(pool, key, name, choices, is_likely_a_part=name in vocabulary.PART_OF_A_UNIT)
     return []
 
 
-def _as_occasion_or_item(pool: SheetPool, name: str, rest: list[str], has_one_item: bool) -> list[Choice]:
-    """The ways to read a column other than as a part of the id, which ``rest`` would then make up."""
-    header, profile = pool.header(name), pool.profile(name)
-    if name in vocabulary.OCCASION and profile.n_distinct < pool.n_distinct(*rest) / 2:
-        first_ones = [
+def _ask_about_occasions(pool: SheetPool, key: list[str]) -> None:
+    """Often only some of the units, or some of the coders, come back."""
+    if all(member.is_fully_stated for member in pool.members):
+        return
+    for name in (name for name in key if name in vocabulary.OCCASION or pool.profile(name).is_date):
+        rest, header, profile = [other for other in key if other != name], pool.header(name), pool.profile(name)
+        n_units = pool.n_distinct(*rest)
+        if n_units == pool.n_distinct(*key) or profile.n_distinct >= n_units / 2 or _has_more_texts(pool, rest):
+            continue
+        choices = [Choice(ALL_OCCASIONS, pool.answer(occasion_col=header))]
+        choices += [
             Choice(f"Occasions: read only “{each}”", pool.answer(where={header: [each]}, roles={header: "context"}))
-            for each in in_order_of_time(profile.texts)[:3]
+            for each in (in_order_of_time(profile.texts) or profile.texts)[:3]
         ]
-        return [Choice(ALL_OCCASIONS, pool.answer(occasion_col=header)), *first_ones]
-    if has_one_item and _may_name_items(pool, name):
-        options = pool.answer(id_col=list(map(pool.header, rest)), item_col=header)
-        return [Choice("Items: each is a question asked of the unit", options)]
-    return []
+        numbers_parts = name == key[0] and not any(other in vocabulary.ID for other in rest)
+        numbers_parts = numbers_parts and all(pool.profile(other).is_numeric for other in rest)
+        raise _rows_question(pool, key, name, choices, numbers_parts or name in vocabulary.PART_OF_A_UNIT)
+
+
+def _rows_question(
+    pool: SheetPool, key: list[str], name: str, choices: list[Choice], is_likely_a_part: bool
+) -> Question:
+    in_id = Choice("Each is a unit of its own", pool.answer(id_col=list(map(pool.header, key))))
+    rest, values = [other for other in key if other != name], quoted(pool.profile(name).texts, 3)
+    text = f"In “{pool.table}”, one {quoted(rest)} has a row for each “{name}” ({values}). What are those?"
+    return Question(text, [in_id, *choices] if is_likely_a_part else [*choices, in_id], pool.table, [pool.header(name)])
 
 
 def _may_name_items(pool: SheetPool, name: str) -> bool:

@@ -87,8 +87,9 @@ ITEM_COLUMN = Names(
     "measure|indicator|feature|domain|field|code|category|variavel|pergunta|pregunta|tema|kriterium)(?: name)?"
 )
 OCCASION = Names(rf"(?:(?:coding|rating) )?(?:{_OCCASION})(?: (?:no|number))?(?: \d+)?|pre|post|test|retest")
-ONE_OCCASION = Names(rf"(?:{_OCCASION}) \d+|pre|post|test|retest")
-_WITH_AN_OCCASION = Names(rf"(?:{_OCCASION}) \d+|pre|post|test|retest", True)
+_ONE_OCCASION = rf"(?:{_OCCASION}) \d+|(?:\d+ (?:st|nd|rd|th)|first|second|third) (?:{_OCCASION})|pre|post|test|retest"
+ONE_OCCASION = Names(_ONE_OCCASION)
+_WITH_AN_OCCASION = Names(_ONE_OCCASION, True)
 START = Names(r"(?:\w+ )?(?:start|begin|onset)(?: (?:offset|char|pos|position|index))?")
 END = Names(r"(?:\w+ )?(?:end|stop)(?: (?:offset|char|pos|position|index))?|offset")
 
