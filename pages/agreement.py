@@ -11,8 +11,10 @@ from pages.ui.controls import button, current, sections
 from pages.ui.server import workspace
 from reliability_core.measures.coefficients.registry import METRICS
 from reliability_core.measures.result import Agreement
+from reliability_core.meeting.code_tree import code_tree
 from reliability_core.output.views import agreement as views
 from reliability_core.output.views import headline
+from reliability_core.output.views.code_sets import sets_sentence, tree_sentence, tree_table
 from reliability_core.output.views.reading import not_counted
 
 work = workspace()
@@ -66,8 +68,15 @@ def among_coders() -> None:
     if METRICS[metric].icc_form:
         raters.choose_icc()
     raters.conflicts(result)
+    if result.has_code_sets:
+        show.sentence(sets_sentence(result))
+    if result.trees:
+        show.sentence(tree_sentence(analysis.cached(code_tree, result)))
     frame.redrawn_alone(pictures)(result, metric)
     show.table(views.results_table(result, metric))
+    if result.trees:
+        show.heading((table := tree_table(result, analysis.cached(code_tree, result))).title)
+        show.table(table)
     show.note(" ".join(not_counted(result.ratings)))
     frame.redrawn_alone(details)(result, metric)
 

@@ -22,6 +22,7 @@ from .measures.difference import difference as difference
 from .meeting.agenda import confused_labels as confused_labels
 from .meeting.agenda import split_units as split_units
 from .meeting.agenda import weakest_items as weakest_items
+from .meeting.code_tree import code_tree as code_tree
 from .meeting.coders import coder_summary as coder_summary
 from .meeting.coders import drift as drift
 from .meeting.coders import label_use as label_use

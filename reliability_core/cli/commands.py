@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from reliability_core.cli.asking import ask, settled
-from reliability_core.cli.parser import RATER_TABLES
+from reliability_core.cli.parser import FURTHER_TABLES
 from reliability_core.cli.printing import output_format, tell, write_table
 from reliability_core.data.errors import HumansQuestion, InputError
 from reliability_core.data.scale import Numbers
@@ -68,8 +68,8 @@ def _analysis(
 
 def _agreement(arguments: Namespace) -> None:
     analysis = _analysis(arguments, reads_only_chosen=True)
-    if arguments.table in RATER_TABLES:
-        write_table(_rater_table(arguments.table, analysis), arguments, analysis.ratings)
+    if arguments.table in FURTHER_TABLES:
+        write_table(_further_table(arguments.table, analysis), arguments, analysis.ratings)
         return
     result = analysis.agreement().with_metrics(arguments.metrics or None)
     if arguments.labels:
@@ -91,7 +91,8 @@ def _agreement(arguments: Namespace) -> None:
             tell("The numbers are given both as categories and as an ordered scale. For a verdict, add --level.")
 
 
-def _rater_table(name: str, analysis: Analysis) -> pd.DataFrame:
+def _further_table(name: str, analysis: Analysis) -> pd.DataFrame:
+    from reliability_core.meeting.code_tree import code_tree
     from reliability_core.meeting.units import describe_units
     from reliability_core.raters import measurement, occasions, screening
 
@@ -102,6 +103,7 @@ def _rater_table(name: str, analysis: Analysis) -> pd.DataFrame:
         "measurement-error": lambda: measurement.measurement_error(result, analysis.icc),
         "limits": lambda: measurement.limits_of_agreement(result),
         "screening": lambda: screening.screening(result),
+        "tree": lambda: code_tree(result),
         "conflicts": lambda: describe_units(result.ratings, screening.conflicts(result)),
     }
     return tables[name]()

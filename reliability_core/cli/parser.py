@@ -9,7 +9,7 @@ from reliability_core.cli.flags import AddUp, add_reading_flags
 from reliability_core.data.errors import InputError
 from reliability_core.data.wording import names_in
 
-RATER_TABLES = ("occasions", "within-coders", "measurement-error", "limits", "screening", "conflicts")
+FURTHER_TABLES = ("occasions", "within-coders", "measurement-error", "limits", "screening", "conflicts", "tree")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -119,7 +119,7 @@ def build_parser() -> argparse.ArgumentParser:
         "--metrics", type=names_in, action=AddUp, metavar="A,B", help="such as cohen_kappa,gwet_ac, or all"
     )
     agreement.add_argument("--by", metavar="COLUMN", help="break the figures down by a context column")
-    _add_output(agreement, ("metrics", "pairs", "categories", "indices", "confusion", *RATER_TABLES))
+    _add_output(agreement, ("metrics", "pairs", "categories", "indices", "confusion", *FURTHER_TABLES))
     _add_output(reference, ("reference", "blanks", "methods"))
     _add_output(
         validate,

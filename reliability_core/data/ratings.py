@@ -161,6 +161,8 @@ class Ratings:
     selected_for_errors: bool = False  # the units are a model's least certain, not a random draw
     text_column: str | None = None
     occasions: Occasions | None = None
+    code_sets: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by question: its yes/no items' codes
+    stated_parents: Mapping[str, str] = field(default_factory=dict)  # a codebook's
     reading: Reading = Reading()  # how the sheets were read
     ledger: Ledger = Ledger()  # what became of their cells
 

@@ -40,6 +40,7 @@ class Role(StrEnum):
     DEFINITION = "definition"
     LEVEL = "level"
     ORDER = "order"
+    PARENT = "parent"
 
 
 class ColumnReading(Frozen, frozen=True):

@@ -10,6 +10,7 @@ import pandas as pd
 
 from reliability_core.data.arrays import Array, count_distinct
 from reliability_core.data.caching import cached_method
+from reliability_core.data.code_sets import code_sets
 from reliability_core.data.errors import MAX_LABELS, InputError, require_choice, require_within
 from reliability_core.data.labels import item_phrase
 from reliability_core.data.ratings import Ratings
@@ -37,7 +38,9 @@ from reliability_core.measures.per_label import (
     pooled_table,
 )
 from reliability_core.measures.pools import OVERALL, ItemPool, pools_of
-from reliability_core.measures.rows import COLUMNS, MetricRow, metric_row, rows_frame
+from reliability_core.measures.rows import COLUMNS, MetricRow, metric_row, rows_frame, set_row
+from reliability_core.measures.sets import SET_METRICS, CodeSets
+from reliability_core.measures.trees import Branches, branches_of
 
 MOST_PAIRS_WITH_INTERVALS = 1000
 MOST_BREAKDOWN_VALUES = 200
@@ -130,6 +133,8 @@ class Agreement:
         return [name for name in own[0] if all(name in names for names in own)]
 
     def title(self, metric: str, item: str | None = None) -> str:
+        if metric in SET_METRICS:
+            return f"Krippendorff's alpha on sets of codes ({SET_METRICS[metric]})"
         levels = {pool.level for pool in self.pools.values()} if item is None else {self.pool(item).level}
         title = metric_title(metric, levels.pop() if len(levels) == 1 else "nominal", self.weight)
         panels = self.panels.values() if item is None else self.panels_of(item)
@@ -196,7 +201,54 @@ class Agreement:
             reasons = [obstacle(metric, panel) for panel in self.panels.values()]
             if all(reasons) and not (metric == "krippendorff_ordinal" and self.unsettled_items):
                 raise InputError(f"{sentence_case(METRICS[metric].title)} does not apply here: {reasons[0]}.")
-        return rows_frame(self.row(metric, item) for item, own in names.items() for metric in own)
+        rows = [self.row(metric, item) for item, own in names.items() for metric in own]
+        return rows_frame([*rows, *self._parent_rows(), *self._requested_set_rows()])
+
+    @cached_property
+    def trees(self) -> list[Branches]:
+        return list(branches_of(self.ratings))
+
+    def _parent_rows(self) -> list[MetricRow]:
+        """Of the parents of yes/no items that are no item themselves. They are not pooled, as they repeat the rest."""
+        ratings = self.ratings
+        parents = {
+            code: branches.items[code]
+            for branches in self.trees
+            for code in branches.parents
+            if branches.question not in ratings.items and code not in ratings.items
+        }
+        above = replace(self, ratings=replace(ratings, items=parents))
+        return [
+            above.row(name, code) for code in parents for name in above._metric_names(above.pools[code], self.requested)
+        ]
+
+    def _requested_set_rows(self) -> list[MetricRow]:
+        requested = [self.requested] if isinstance(self.requested, str) else self.requested or ["all"]
+        named = [metric for metric in SET_METRICS if metric in requested]
+        if named and not code_sets(self.ratings):
+            raise InputError(f"{named[0]} needs sets of codes: several in a cell, or yes/no items.", see=["split"])
+        metrics = SET_METRICS if "all" in requested and self.has_code_sets else named
+        return [row for metric in metrics for row in self.set_rows(metric)]
+
+    @property
+    def has_code_sets(self) -> bool:
+        """Whether the sheets gave several codes together, as opposed to a column for each."""
+        return bool(self.ratings.code_sets) and any(len(items) > 1 for items in code_sets(self.ratings).values())
+
+    @cached_property
+    def _sets(self) -> dict[str, CodeSets]:
+        """By the name of their row."""
+        return {
+            OVERALL if len(items) == len(self.panels) else f"(overall, {question or 'yes/no'})": CodeSets(
+                [*items.values()]
+            )
+            for question, items in code_sets(self.ratings).items()
+        }
+
+    @cached_method
+    def set_rows(self, metric: str) -> list[MetricRow]:
+        """For ``alpha_masi`` or ``alpha_jaccard``: one for each question that takes several codes."""
+        return [set_row(name, metric, sets, self.ratings, self.resampling) for name, sets in self._sets.items()]
 
     def _metric_names(self, pool: ItemPool, requested: Metrics) -> list[str]:
         widest = max(self.panels_of(pool.name), key=lambda panel: (panel.n_coders, panel.n_labels))
@@ -207,7 +259,8 @@ class Agreement:
         else:
             names = [requested] if isinstance(requested, str) else list(dict.fromkeys(requested))
             for name in names:
-                require_choice("metric", name, ["all", *METRICS])
+                require_choice("metric", name, ["all", *METRICS, *SET_METRICS])
+            names = [name for name in names if name not in SET_METRICS]
             if "all" in names:
                 names = applicable_metrics(widest)
         if "krippendorff" in names and not set(pool.items).isdisjoint(self.unsettled_items):
@@ -318,6 +371,7 @@ class Agreement:
                 "Choose a column with fewer."
             )
         whole = self.metrics if metric is None else self.rows(metric)
+        whole = whole[whole["item"].isin(list(self.pools)) & whole.metric.isin(list(METRICS))]
         whole = whole if item is None else whole[whole["item"] == self.pool(item).name]
         resampling = replace(self.resampling, groups=None) if column == (self.group or occasions) else self.resampling
         tables = []

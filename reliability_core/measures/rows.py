@@ -8,13 +8,17 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.arrays import Array, count_distinct
+from reliability_core.data.ratings import Ratings
 from reliability_core.data.wording import counted
 from reliability_core.measures.advice import find_paradox
-from reliability_core.measures.coefficients.bands import Bands
+from reliability_core.measures.coefficients.bands import KRIPPENDORFF, Bands
 from reliability_core.measures.coefficients.registry import METRICS, Panel, obstacle
 from reliability_core.measures.coefficients.reml import NoFit
 from reliability_core.measures.coefficients.variances import VarianceFit
-from reliability_core.measures.engine.intervals import Inference, Resampling
+from reliability_core.measures.engine.intervals import Inference, Resampling, infer
+from reliability_core.measures.engine.statistic import pooled
+from reliability_core.measures.estimates import UNDEFINED
+from reliability_core.measures.sets import SET_METRICS, CodeSets
 
 FEW_CODERS = 4
 PIVOT = "pivot"  # the interval of a fitted ICC, whichever method is chosen
@@ -41,7 +45,7 @@ class MetricRow:
 
     @property
     def bands(self) -> Bands:
-        return METRICS[self.metric].bands
+        return KRIPPENDORFF if self.metric in SET_METRICS else METRICS[self.metric].bands
 
     @property
     def is_defined(self) -> bool:
@@ -123,6 +127,14 @@ def metric_row(
         cautions,
         has_verdict,
     )
+
+
+def set_row(name: str, metric: str, sets: CodeSets, ratings: Ratings, how: Resampling) -> MetricRow:
+    reason = sets.obstacle
+    figure = UNDEFINED[0] if reason else infer([sets.statistic(metric)], pooled, how)[0]
+    sizes = ratings.count_subjects([sets.units]), sets.n_coders
+    notes = (f"Undefined: {reason}.",) if reason else ()
+    return MetricRow(name, metric, *figure, *sizes, how.interval if how.bootstrap else "none", reason, notes)
 
 
 def _about_the_fit(fit: VarianceFit, metric: str) -> str:

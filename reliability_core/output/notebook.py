@@ -3,6 +3,7 @@
 from html import escape
 from typing import Any
 
+from reliability_core.measures.coefficients.registry import METRICS
 from reliability_core.measures.result import Agreement
 from reliability_core.output import sections
 from reliability_core.output.document import Block, Figure, Table
@@ -43,7 +44,7 @@ class AgreementResult(Presentation, Agreement):
 
     @property
     def _main_metric(self) -> str:
-        computed = list(self.metrics.metric)
+        computed = [metric for metric in self.metrics.metric if metric in METRICS] or ["krippendorff"]
         return self.recommendation.metric if self.recommendation.metric in computed else computed[0]
 
     def _summary(self) -> tuple[list[str], list[Table]]:

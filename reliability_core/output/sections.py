@@ -8,6 +8,7 @@ from reliability_core.data.errors import MAX_LABELS, InputError
 from reliability_core.measures.pools import covering
 from reliability_core.measures.result import Agreement
 from reliability_core.meeting.agenda import split_units
+from reliability_core.meeting.code_tree import code_tree
 from reliability_core.meeting.rounds import compare_rounds
 from reliability_core.meeting.units import describe_units
 from reliability_core.output.document import Block, Figure, Heading, Paragraph, Table
@@ -16,6 +17,7 @@ from reliability_core.output.views import meeting as meeting_views
 from reliability_core.output.views import model as model_views
 from reliability_core.output.views import model_charts
 from reliability_core.output.views import pairs as pair_views
+from reliability_core.output.views.code_sets import tree_table
 from reliability_core.output.views.headline import weakest_first
 from reliability_core.output.views.reading import log_table
 from reliability_core.output.views.room import votes_table
@@ -32,6 +34,8 @@ def agreement_blocks(result: Agreement, metric: str) -> Blocks:
         agreement_views.results_table(result, metric),
         Figure("intervals", agreement_views.results_chart(result, metric)),
     ]
+    if result.trees:
+        blocks.append(tree_table(result, code_tree(result)))
     if result.n_coders > 2 and not result.ratings.anonymous:
         for number, pool in enumerate(covering(result.pools), 1):
             name = "pairs" if number == 1 else f"pairs-{number}"

@@ -7,7 +7,6 @@ import numpy as np
 from reliability_core.about import __version__
 from reliability_core.data.arrays import count_distinct
 from reliability_core.data.ratings import Ratings
-from reliability_core.data.reading import Reading
 from reliability_core.data.wording import counted, decimal, listing, percent, quoted, sentence_case, spelled_out
 from reliability_core.measures.advice import find_paradox
 from reliability_core.measures.coefficients.registry import METRICS
@@ -15,8 +14,10 @@ from reliability_core.measures.coefficients.weights import weight_name
 from reliability_core.measures.engine.intervals import FORMULAS, Resampling
 from reliability_core.measures.result import Agreement
 from reliability_core.measures.rows import MetricRow, speaks_of_other_coders, uneven_items
+from reliability_core.meeting.code_tree import code_tree
 from reliability_core.output.text.citations import Citations
 from reliability_core.output.text.rater_paragraphs import MOST_ITEMS_IN_WORDS, rater_sentences
+from reliability_core.output.views.code_sets import sets_sentence, tree_sentence
 from reliability_core.output.views.common import within_words
 from reliability_core.output.views.headline import below_minimum, figure, how_many_reach, weak_rows
 from reliability_core.output.views.raters import near_miss_sentence
@@ -40,6 +41,7 @@ def reliability_text(analysis: Analysis, cite: Citations) -> str:
         *_interval(result, metric, cite),
         *findings(result, metric, cite),
         *_heavy_tails(result, metric),
+        *_sets_and_trees(analysis, result, cite),
         *rater_sentences(analysis, cite),
         _software(cite),
     ]
@@ -128,7 +130,7 @@ def _handling(analysis: Analysis) -> Iterator[str]:
     if left_out:
         yield f"The analysis leaves out {listing(left_out)} in the data."
     yield from _nesting(analysis)
-    if _has_sets_of_codes(everything.reading):
+    if everything.code_sets:
         yield "Coders could give a unit several codes; each code was analysed as a yes/no item."
     if everything.reading.ticks:
         yield "Where a coder only marked a theme's presence, an empty cell was taken to mean its absence."
@@ -139,10 +141,6 @@ def _handling(analysis: Analysis) -> Iterator[str]:
             "The units were those on which a model was least certain, "
             "so the figures do not estimate agreement in the corpus."
         )
-
-
-def _has_sets_of_codes(reading: Reading) -> bool:
-    return any(item.split for item in reading.items) or any(table.expansion == "applied" for table in reading.tables)
 
 
 def _nesting(analysis: Analysis) -> Iterator[str]:
@@ -230,6 +228,15 @@ def _general_interval(how: Resampling, group: str | None, formula: str, cite: Ci
         yield f"{start} use the simple large-sample standard error over {drawn} ({cite('cohen1960')})."
     else:
         yield f"{start} use the large-sample standard error over {drawn} ({cite(formula)})."
+
+
+def _sets_and_trees(analysis: Analysis, result: Agreement, cite: Citations) -> Iterator[str]:
+    if result.has_code_sets:
+        yield sets_sentence(result, "was", f" ({cite('passonneau2006')})")
+    if result.trees:
+        yield "The codes formed a tree, in which a parent counted as present wherever a code below it was."
+        if finding := tree_sentence(analysis.cached(code_tree, result), past=True):
+            yield finding
 
 
 def _heavy_tails(result: Agreement, metric: str) -> Iterator[str]:

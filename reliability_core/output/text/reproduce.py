@@ -9,6 +9,7 @@ import pandas as pd
 
 from reliability_core.about import __version__
 from reliability_core.data.wording import names_as_text
+from reliability_core.measures.sets import SET_METRICS
 from reliability_core.output.document import Table
 from reliability_core.project.analysis import Analysis
 from reliability_core.project.corrections.files import PASTED_PREFIX
@@ -44,7 +45,7 @@ def _settings_in_force(analysis: Analysis) -> Keywords:
         "metric": analysis.metric if analysis.has_team else None,
         "method": analysis.method,
         "tolerance": settings.tolerance or None,
-        "icc": analysis.icc if "measurement-error" in _rater_tables(analysis) else None,
+        "icc": analysis.icc if "measurement-error" in _further_tables(analysis) else None,
         "pass_on": settings.pass_on if settings.pass_mark is not None else None,
     }
 
@@ -66,8 +67,12 @@ def _shared_keywords(analysis: Analysis) -> Keywords:
     return changed | {"seed": analysis.settings.seed}
 
 
+def _metrics(analysis: Analysis) -> tuple[str, ...]:
+    return analysis.metric, *(SET_METRICS if analysis.agreement().has_code_sets else ())
+
+
 def _agreement_keywords(analysis: Analysis) -> Keywords:
-    keywords = {"coders": analysis.coders, "metrics": (analysis.metric,)}
+    keywords = {"coders": analysis.coders, "metrics": _metrics(analysis)}
     return keywords | _changed(analysis, "weight", "logarithms", "tolerance") | _shared_keywords(analysis)
 
 
@@ -86,7 +91,7 @@ def _scorecard_keywords(analysis: Analysis) -> Keywords:
     return {"coders": analysis.coders} | changed | _shared_keywords(analysis)
 
 
-def _rater_tables(analysis: Analysis) -> dict[str, str]:
+def _further_tables(analysis: Analysis) -> dict[str, str]:
     """Those that the report draws on, as the command names them, with the call that gives each."""
     if not analysis.has_team:
         return {}
@@ -98,6 +103,8 @@ def _rater_tables(analysis: Analysis) -> dict[str, str]:
     if measured_panels(result):
         tables["measurement-error"] = f"rc.measurement_error(result, {analysis.icc!r})"
         tables["limits"] = "rc.limits_of_agreement(result)"
+    if result.trees:
+        tables["tree"] = "rc.code_tree(result)"
     if screening_items(result):
         tables["screening"] = "rc.screening(result)"
     return tables
@@ -125,7 +132,7 @@ def snippet(analysis: Analysis) -> str:
         validate = "result = project.validation()"
     else:
         return "\n".join([*lines, "# Save it as a file and report on that, to get a project that can be opened again."])
-    lines += agreement + [_printed(call) for call in _rater_tables(analysis).values()]
+    lines += agreement + [_printed(call) for call in _further_tables(analysis).values()]
     if reported_scorecard(analysis):
         lines += [f"scorecard = {scorecard}", _printed("scorecard")]
     if analysis.can_validate:
@@ -190,9 +197,9 @@ def commands(analysis: Analysis) -> list[str]:
         return []
     calls = []
     if analysis.has_team:
-        keywords = {"metrics": analysis.metric} if needs_project_file(analysis) else _agreement_keywords(analysis)
+        keywords = {"metrics": _metrics(analysis)} if needs_project_file(analysis) else _agreement_keywords(analysis)
         agreement = ["agreement", *source, *_flags(keywords | _changed(analysis, "icc"))]
-        calls += [agreement, *([*agreement, "--table", table] for table in _rater_tables(analysis))]
+        calls += [agreement, *([*agreement, "--table", table] for table in _further_tables(analysis))]
     if reported_scorecard(analysis):
         calls.append(
             ["scorecard", *source, *_flags({} if needs_project_file(analysis) else _scorecard_keywords(analysis))]

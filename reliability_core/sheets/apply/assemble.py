@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from reliability_core.data.code_sets import with_parents_implied
 from reliability_core.data.errors import InputError
 from reliability_core.data.labels import NO_ITEM_NAME, UNNAMED_ITEM, is_unnamed, name_key, near_misses
 from reliability_core.data.occasions import Occasions
@@ -29,7 +30,8 @@ def assemble(gathered: Gathered, reading: Reading) -> Ratings:
     for kept in gathered.kept:
         if kept.reading.use == "codebook":
             codebook.add(kept.sheet, kept.reading)
-    by_item = _labelled_runs(gathered, reading, log)
+    code_sets: dict[str, dict[str, str]] = {}
+    by_item = _labelled_runs(gathered, reading, log, code_sets)
     items: dict[str, Item] = {}
     n_repeated: Counter[str] = Counter()
     for name, runs in by_item.items():
@@ -66,20 +68,26 @@ def assemble(gathered: Gathered, reading: Reading) -> Ratings:
         selected_for_errors=DRAW_COLUMN in context and bool((context[DRAW_COLUMN] == TARGETED_DRAW).any()),
         text_column=text_column,
         occasions=gathered.occasions,
+        code_sets=code_sets,
+        stated_parents=codebook.parents,
         reading=reading,
         ledger=ledger_of(gathered.kept, reading, n_repeated),
     )
-    return ratings.select(reading.only_coders, reading.only_items)
+    return with_parents_implied(ratings).select(reading.only_coders, reading.only_items)
 
 
-def _labelled_runs(gathered: Gathered, reading: Reading, log: list[LogEntry]) -> dict[str, list[Run]]:
+def _labelled_runs(
+    gathered: Gathered, reading: Reading, log: list[LogEntry], code_sets: dict[str, dict[str, str]]
+) -> dict[str, list[Run]]:
     by_item = {}
     n_implied: Counter[str] = Counter()
     for item, runs in gathered.by_item.items():
         runs = relabelled(item, runs, reading, log)
         if reading.rules(item).split or any(run.table.expansion == "applied" for run in runs):
             for label, run in spread(item, runs, reading, log).items():
-                by_item[label if len(gathered.by_item) == 1 else f"{item}: {label}"] = [run]
+                name = label if len(gathered.by_item) == 1 else f"{item}: {label}"
+                by_item[name] = [run]
+                code_sets.setdefault(item, {})[name] = label
         elif item in (reading.one_of or ()):
             by_item[item] = runs
         else:

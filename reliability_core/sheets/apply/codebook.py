@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from reliability_core.data.errors import InputError
-from reliability_core.data.labels import name_key, numbers
+from reliability_core.data.labels import name_key, numbers, yes_or_no
 from reliability_core.data.reading import Role, TableReading
 from reliability_core.sheets.sheet import Sheet
 
@@ -21,6 +21,7 @@ class Codebook:
 
     def __init__(self) -> None:
         self.entries: dict[str, Entry] = {}
+        self.parents: dict[str, str] = {}  # of labels, and of items that are themes
 
     def add(self, sheet: Sheet, reading: TableReading) -> None:
         def cells(role: Role) -> list[str]:
@@ -34,6 +35,9 @@ class Codebook:
             item = written or item
             entries.append(self.entries.setdefault(name_key(item), Entry(name=item)))
         labels, definitions, levels = cells(Role.LABEL), cells(Role.DEFINITION), cells(Role.LEVEL)
+        for entry, label, parent in zip(entries, labels, cells(Role.PARENT), strict=True):
+            if parent:
+                self.parents[label if label and not yes_or_no([label]) else entry.name] = parent
         for row in numbers(cells(Role.ORDER)).argsort(kind="stable"):
             entry = entries[row]
             entry.level = levels[row].lower() or entry.level

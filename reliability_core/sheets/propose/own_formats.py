@@ -5,7 +5,7 @@ from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.pool import PooledSheet
 from reliability_core.sheets.sheet import Sheet
 
-MOST_CODEBOOK_COLUMNS = 5
+MOST_CODEBOOK_COLUMNS = 6
 
 
 def is_codebook(sheet: Sheet) -> bool:
@@ -16,7 +16,7 @@ def is_codebook(sheet: Sheet) -> bool:
     labels = [name for name in reading.named(Role.LABEL) if name in vocabulary.LABEL]
     is_list = bool(reading.named(Role.ITEM)) or any(sheet.profiles[name].is_unique for name in labels)
     return (
-        bool(reading.named(Role.DEFINITION))
+        bool(reading.named(Role.DEFINITION) or reading.named(Role.PARENT))
         and is_list
         and not is_keyed
         and len(sheet.columns) <= MOST_CODEBOOK_COLUMNS
@@ -36,6 +36,7 @@ def codebook_reading(sheet: Sheet) -> TableReading:
         first(vocabulary.DEFINITION): Role.DEFINITION,
         sheet.find("level"): Role.LEVEL,
         sheet.find("order"): Role.ORDER,
+        next((name for name in sheet.columns if name in vocabulary.PARENT), None): Role.PARENT,
     }
     columns = tuple(ColumnReading(name, roles.get(name, Role.CONTEXT)) for name in sheet.columns)
     return TableReading(sheet.name, "codebook", rows=sheet.layout, layout="codebook", columns=columns)

@@ -158,6 +158,7 @@ OLDER = Names("old|backup|original|orig|draft|copy|copia|kopie|copie|alt", True)
 NEWER = Names(r"corrected|revised|updated|fixed|new|final|edited|recoded|v \d+", True)
 BATCH = Names(r"(?:.+ )?(?:batch|part|set|chunk|lote|parte|teil) (?:\d+|[a-z])")
 CODEBOOK = Names("code ?book|codebuch|codeboek|coding scheme|livro de codigos|libro de codigos", True)
+PARENT = Names("parent(?: (?:code|theme|label|category|node))?")
 DEFINITION = Names("definitions?|description|meaning|definicao|descricao|beschreibung")
 
 # Coders
