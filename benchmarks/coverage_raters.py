@@ -42,10 +42,10 @@ class Cell(NamedTuple):
 
 
 def cells() -> Iterator[Cell]:
-    teams, shares = ((3, 2), (5, 2), (12, 3), (40, 4)), ((0.5, 0.2), (0.75, 0.0), (0.9, 0.04))
-    for n, team, share, shape in itertools.product((20, 60, 200), teams, shares, ("normal", "skewed", "heavy")):
+    teams, shares = ((5, 2), (9, 3), (30, 4)), ((0.55, 0.15), (0.7, 0.0), (0.88, 0.05))
+    for n, team, share, shape in itertools.product((25, 70, 180), teams, shares, ("normal", "skewed", "heavy")):
         yield Cell("incomplete", n, *team, *share, shape)
-    for n, of_units in itertools.product((15, 40, 150), (0.6, 0.9)):
+    for n, of_units in itertools.product((20, 50, 120), (0.65, 0.85)):
         yield Cell("occasions", n, 4, 4, of_units, 0)
         yield Cell("limits", n, 2, 2, of_units, 0)
         yield Cell("scorecard", n, 2, 2, of_units, 0)
@@ -130,7 +130,7 @@ def run_cell(cell: Cell, n_studies: int) -> list[dict[str, object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=400, help="per cell")
+    parser.add_argument("--studies", type=int, default=600, help="per cell")
     with ProcessPoolExecutor(2) as pool:
         found = pool.map(run_cell, cells(), itertools.repeat(parser.parse_args().studies))
         table = pd.DataFrame(itertools.chain.from_iterable(found))

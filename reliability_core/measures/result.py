@@ -59,10 +59,13 @@ def measure(ratings: Ratings, weight: Weight, tolerance: float = 0) -> Agreement
     return result
 
 
-def group_codes(ratings: Ratings, column: str | None) -> Array | None:
-    """What is drawn whole: the groups of a column, or else a subject with all its occasions."""
-    if column is None:
-        return ratings.repeated_subjects
+def drawing_whole(resampling: Resampling, ratings: Ratings, column: str | None) -> Resampling:
+    """The groups of a column, or else each subject with all its occasions."""
+    groups = ratings.repeated_subjects if column is None else _group_codes(ratings, column)
+    return replace(resampling, groups=groups, are_subjects=column is None)
+
+
+def _group_codes(ratings: Ratings, column: str) -> Array:
     codes, values = ratings.context_codes(column)
     if len(values) < 2:
         raise InputError(f"“{column}” has fewer than two groups to resample. Choose another column, or none.")
@@ -103,7 +106,7 @@ class Agreement:
 
     def resampled(self, resampling: Resampling, group: str | None) -> Agreement:
         """With other intervals, on the patterns that are already found."""
-        return self._changed(resampling=replace(resampling, groups=group_codes(self.ratings, group)), group=group)
+        return self._changed(resampling=drawing_whole(resampling, self.ratings, group), group=group)
 
     def at_occasion(self, name: object) -> Agreement:
         """The same on one occasion, with the subjects as units."""

@@ -1,7 +1,6 @@
 """What a project's coders are held against, for their scorecards."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from reliability_core.data.errors import InputError
 from reliability_core.data.labels import find_label
 from reliability_core.data.ratings import Item
 from reliability_core.data.wording import quoted
-from reliability_core.measures.result import group_codes
+from reliability_core.measures.result import drawing_whole
 from reliability_core.project.analysis import Analysis
 from reliability_core.project.levels import ORDERED, with_level
 from reliability_core.raters.comparisons import against_labels, against_the_others
@@ -83,7 +82,7 @@ def _scorecard(analysis: Analysis, tolerance: float | None) -> Scorecard:
         ratings,
         comparisons,
         against,
-        replace(settings.resampling(), groups=group_codes(ratings, settings.group)),
+        drawing_whole(settings.resampling(), ratings, analysis.group),
         (settings.tolerance or None) if tolerance is None else tolerance,
         None if settings.pass_mark is None else PassMark(settings.pass_on, settings.pass_mark),
     )

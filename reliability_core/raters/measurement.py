@@ -117,7 +117,7 @@ def pair_limits(result: Agreement, first: str, second: str, item: str) -> Limits
     of_bias = reach / math.sqrt(n_apart)
     of_limit = reach * math.sqrt(1 / n_apart + Z_95**2 / (2 * (n_apart - 1)))
     centres = ((bias, of_bias), (bias - Z_95 * spread, of_limit), (bias + Z_95 * spread, of_limit))
-    return Limits(n_units, *(float(at + side * half) for at, half in centres for side in (0, -1, 1)))
+    return Limits(n_units, *(float(value) for at, half in centres for value in (at, at - half, at + half)))
 
 
 def limits_of_agreement(result: Agreement) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from reliability_core.data.ratings import Item, Ratings
 from reliability_core.measures.advice import recommend
 from reliability_core.measures.coefficients.registry import Panel
 from reliability_core.measures.coefficients.weights import weight_name
+from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.measures.estimates import NO_INTERVAL, estimate
 from reliability_core.measures.result import Agreement
 from reliability_core.measures.rows import COLUMNS, MetricRow, metric_row, rows_frame
@@ -67,7 +68,7 @@ def within_coders(result: Agreement | Ratings) -> pd.DataFrame:
     >>> rows[rows.coder == "(all coders)"].metric.tolist()
     ['icc_2_1', 'krippendorff', 'krippendorff']
     """
-    result = Agreement(result) if isinstance(result, Ratings) else result
+    result = Agreement(result).resampled(Resampling(), None) if isinstance(result, Ratings) else result
     result.ratings.require_occasions()
     if result.ratings.anonymous:
         raise InputError("The sheet does not say who gave which rating, so no coder can be set against themselves.")

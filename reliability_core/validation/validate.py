@@ -1,7 +1,6 @@
 """Check that some models can be scored against a reference, and set up their ``Validation``."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from reliability_core.data.attach import attach
 from reliability_core.data.errors import InputError
@@ -11,7 +10,7 @@ from reliability_core.data.wording import counted, listing, quoted
 from reliability_core.measures.checks import require_overlap, require_shared_labels
 from reliability_core.measures.engine.intervals import Resampling
 from reliability_core.measures.logarithms import with_logarithms
-from reliability_core.measures.result import group_codes
+from reliability_core.measures.result import drawing_whole
 from reliability_core.reference.collapse import Reference
 from reliability_core.validation.result import Scoring, Validation
 
@@ -47,7 +46,7 @@ def validate(
     if scoring.logarithms and any(item.scale.is_measured for item in ratings.items.values()):
         ratings = with_logarithms(ratings)
         cautions.append("Measurements were compared as their logarithms.")
-    resampling = replace(resampling, groups=group_codes(ratings, group))
+    resampling = drawing_whole(resampling, ratings, group)
     result = Validation(ratings, list(models), list(humans), name, description, resampling, scoring, cautions)
     result.require_answers()
     return result

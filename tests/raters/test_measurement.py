@@ -85,6 +85,11 @@ def test_limits_match_bland_and_altman_1986():
     assert row.high_upper - row.high == pytest.approx(2.12 * 16.3, rel=0.01)
 
 
+def test_limits_without_intervals_keep_their_estimates():
+    rows = rc.limits_of_agreement(rc.agreement(measurements(), level="interval", bootstrap=0))
+    assert (rows.high.notna().all(), rows.high_upper.isna().all()) == (True, True)
+
+
 def test_a_tolerance_allows_for_floating_point():
     sheet = {"ana": [1.0, 2.0, 3.0, 4.0], "luis": [1.1, 2.2, 3.0, 3.9], "bea": [1.2, 2.2, 3.0, None]}
     result = rc.agreement(sheet, tolerance=0.1, metrics=["percent_agreement", "exact_agreement", "percent_unanimous"])

@@ -1,10 +1,13 @@
 """Agreement in which scores that are close enough count as the same."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reliability_core.data.arrays import Array, all_pairs_within, ratio, side_by_side
 from reliability_core.data.scale import Scale
 from reliability_core.measures.engine.patterns import Patterns
+from reliability_core.measures.engine.prior import PRIOR_WEIGHT
 from reliability_core.measures.engine.statistic import Statistic
 
 ROUNDING = 1e-12  # of the scores' size: 1.1 - 1.0 is a little over 0.1
@@ -42,4 +45,6 @@ def agreement_within(patterns: Patterns, scale: Scale, tolerance: float, of_all:
     def compute(sums: Array) -> Array:
         return np.column_stack([ratio(sums[:, 1], sums[:, 0]), np.ones(len(sums))])
 
-    return Statistic.on(patterns, side_by_side(n_pairs > 0, misses), compute)
+    # The usual pseudo-units are mostly near misses, which here are no misses at all.
+    features = np.vstack([side_by_side(n_pairs > 0, misses)[: len(patterns.counts)], [[1, 0], [1, 1]]])
+    return replace(Statistic.on(patterns, features, compute), prior=np.full(2, PRIOR_WEIGHT / 2))

@@ -95,9 +95,13 @@ class VarianceFit:
 
 
 def _for_tails(degrees: float, values: Array, n_independent: float) -> float:
-    """Fewer degrees of freedom where the tails are heavy, as a variance is then known less well."""
+    """Fewer degrees of freedom where the tails are heavy, as a variance is then known less well.
+
+    A sample seldom shows all of its tails, so their weight is taken to be one standard error more.
+    """
     excess = np.nan_to_num(ratio(np.mean((values - values.mean()) ** 4), values.var() ** 2) - 3)
-    return max(2 / (2 / max(degrees, 1) + max(float(excess), 0) / n_independent), 1)
+    excess = max(float(excess), 0) + np.sqrt(24 / len(values))
+    return max(2 / (2 / max(degrees, 1) + excess / n_independent), 1)
 
 
 def _means_and_residuals(design: Design) -> tuple[Array, Array]:

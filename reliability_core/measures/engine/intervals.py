@@ -36,6 +36,7 @@ class Resampling:
     bootstrap: int = 1000
     seed: int = 0
     groups: Array | None = None
+    are_subjects: bool = False  # a group is one subject or document, and says hardly more than one unit
     _recent_weights: dict[bytes, Array] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -196,7 +197,7 @@ def _bootstrap_z(resampling: Resampling, n_drawn: float, n_rare: float | Array |
     """
     if resampling.groups is not None:  # Hesterberg's (2015) expanded quantile
         degrees = max(n_drawn - 1, 1)
-        shortfall = 2 if resampling.interval == "bayes" else 1
+        shortfall = 1 if resampling.interval != "bayes" else WIDENING if resampling.are_subjects else 2
         return student(resampling, degrees) * np.sqrt(1 + shortfall / degrees)
     if resampling.interval != "bayes":
         return resampling.z

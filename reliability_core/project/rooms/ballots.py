@@ -64,7 +64,7 @@ def _require_few_enough(n_units: int, n_items: int) -> None:
 
 
 def _units(analysis: Analysis, units: Array) -> tuple[Unit, ...]:
-    ratings, group = analysis.ratings, analysis.settings.group
+    ratings, group = analysis.ratings, analysis.group
     contexts = [{DRAW_COLUMN: TARGETED_DRAW} if ratings.selected_for_errors else {} for _ in units]
     if group:
         codes, values = ratings.context_codes(group)
