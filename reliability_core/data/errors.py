@@ -10,6 +10,7 @@ MAX_FILE_BYTES = 200 * 1024**2
 MAX_UNPACKED_BYTES = 1024**3
 MAX_CELLS = 100_000_000
 MAX_RATINGS = 20_000_000
+MAX_SPANS = 5_000_000
 MAX_CODERS = 10_000
 MAX_LABELS = 1_000
 MAX_DRAWS = 100_000
@@ -61,6 +62,10 @@ class LevelQuestion(Question):
 
 class UnknownItems(Question):
     """A level or an order is set for items, named in ``columns``, that the sheets lack."""
+
+
+class MarkedPassages(InputError):
+    """The files hold passages that each coder marked, which are no ratings until they are cut into units."""
 
 
 class HumansQuestion(Question):

@@ -162,6 +162,7 @@ class Ratings:
     text_column: str | None = None
     occasions: Occasions | None = None
     code_sets: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by question: its yes/no items' codes
+    usual_group: str | None = None  # the context column that is drawn whole, unless the user names another
     stated_parents: Mapping[str, str] = field(default_factory=dict)  # a codebook's
     reading: Reading = Reading()  # how the sheets were read
     ledger: Ledger = Ledger()  # what became of their cells
@@ -230,20 +231,20 @@ class Ratings:
         return replace(self, units=occasions.subjects, items=items, context=context, occasions=None)
 
     def coder_codes(self, coders: Iterable[object]) -> list[int]:
-        return _positions("coder", [coders] if isinstance(coders, str) else coders, self.coders)
+        return positions("coder", [coders] if isinstance(coders, str) else coders, self.coders)
 
     def item(self, name: str | None = None) -> Item:
         if name is None and len(self.items) > 1:
             raise InputError(f"There are several items. Name one of {quoted(self.items, 10, 'or')}.")
         names = tuple(self.items)
-        return self.items[names[0 if name is None else _positions("item", [name], names)[0]]]
+        return self.items[names[0 if name is None else positions("item", [name], names)[0]]]
 
     def select(self, coders: Iterable[object] | None = None, items: Iterable[object] | None = None) -> Ratings:
         """Only these coders and items. Units keep their codes, so selections of one study line up."""
         chosen = self.items
         if items is not None:
             names = tuple(self.items)
-            wanted = _positions("item", [items] if isinstance(items, str) else items, names)
+            wanted = positions("item", [items] if isinstance(items, str) else items, names)
             chosen = {names[code]: self.items[names[code]] for code in wanted}
         codes = list(range(len(self.coders))) if coders is None else self.coder_codes(coders)
         if codes == list(range(len(self.coders))):
@@ -272,7 +273,7 @@ class Ratings:
         """Each unit's code in a context column (-1 where it is empty), and the values that the codes stand for."""
         if not len(self.context.columns):
             raise InputError(f"There is no context column “{column}”: {self.origin} has only ids and ratings.")
-        name = self.context.columns[_positions("context column", [column], tuple(self.context.columns))[0]]
+        name = self.context.columns[positions("context column", [column], tuple(self.context.columns))[0]]
         codes, values = pd.factorize(self.context[name].astype("str"), sort=True)
         return codes, values
 
@@ -322,7 +323,7 @@ def _with_coders(item: Item, recode: Array) -> Item:
     return replace(kept, read_codes=item.codes_as_read(np.argsort(recode)[(recode < 0).sum() :]))
 
 
-def _positions(what: str, wanted: Iterable[object], names: Collection[str]) -> list[int]:
+def positions(what: str, wanted: Iterable[object], names: Collection[str]) -> list[int]:
     exact = {name: code for code, name in enumerate(names)}
     loose: dict[str, int] = {}
     codes = []

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from reliability_core.data.errors import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, Choice, InputError, Question
 from reliability_core.sheets.formats.delimited import detect_encoding, read_delimited
@@ -18,21 +17,14 @@ from reliability_core.sheets.formats.markup import read_markup
 from reliability_core.sheets.formats.statistical import read_labelled, read_parquet
 from reliability_core.sheets.formats.table import Table
 from reliability_core.sheets.formats.workbook import read_workbook
+from reliability_core.sheets.options import Parsing
 from reliability_core.sheets.tools.recognise import read_json, recognised
 
 PROJECT_SUFFIX = ".intercoder"
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+ZIPS = (".zip", ".qdpx")
 WEB_PAGE = re.compile(rb"(?i)<(?:html|table|workbook)(?=[\s>])")
 OTHER_ENCODINGS = {"utf-8": "UTF-8", "cp1252": "Windows text"}
-
-
-class Parsing(NamedTuple):
-    """What is stated about a file. Empty is left to the parser."""
-
-    encoding: str = ""
-    delimiter: str = ""
-    records: str = ""
-    split: str = ""
 
 
 def _read_text(name: str, data: bytes, parsing: Parsing) -> Table:
@@ -52,7 +44,7 @@ PARSERS: dict[str, Callable[[str, bytes, Parsing], Table]] = {
     ".dta": lambda name, data, _: read_labelled(name, data, is_spss=False),
     ".parquet": lambda name, data, _: read_parquet(name, data),
 }
-SUFFIXES = (*PARSERS, *WORKBOOK_SUFFIXES)
+SUFFIXES = (*PARSERS, *WORKBOOK_SUFFIXES, ".ann", ".qde", ".qdpx")  # the last three hold marked passages
 
 
 @dataclass(frozen=True)
@@ -69,6 +61,8 @@ class SourceFile:
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> SourceFile:
         try:
+            if Path(path).is_dir() and any(Path(path).rglob("*.ann")):
+                return cls(f"{Path(path).resolve().name}.zip", _zipped_brat_folder(Path(path)))
             _require_size(str(path), os.path.getsize(path))
             return cls(Path(path).name, Path(path).read_bytes())
         except OSError as error:
@@ -80,22 +74,32 @@ class SourceFile:
 
     def tables(self, parsing_of: Callable[[str], Parsing] = lambda name: Parsing()) -> list[Table]:
         """``parsing_of`` is asked for this file's name, or for that of each file in a zip."""
-        with _refusing(self.name):
-            if self._members is not None:
-                return [table for member in self._members for table in member.tables(parsing_of)]
+        with refusing(self.name):
+            if self.members is not None:
+                return [table for member in self.members for table in member.tables(parsing_of)]
             parsing = parsing_of(self.name)
             if parsing not in self._parsed:
                 self._parsed[parsing] = list(map(recognised, _read(self.name, self.data, parsing)))
             return self._parsed[parsing]
 
     @cached_property
-    def _members(self) -> list[SourceFile] | None:
-        is_zip = zipfile.is_zipfile(io.BytesIO(self.data)) or self.name.lower().endswith((*WORKBOOK_SUFFIXES, ".zip"))
+    def members(self) -> list[SourceFile] | None:
+        """Of a zip that is no workbook."""
+        is_zip = zipfile.is_zipfile(io.BytesIO(self.data)) or self.name.lower().endswith((*WORKBOOK_SUFFIXES, *ZIPS))
         if not self.data.startswith(b"PK") or not is_zip or self.name.lower().endswith(PROJECT_SUFFIX):
             return None
         with zipfile.ZipFile(io.BytesIO(self.data)) as archive:
             require_unpacked_size(self.name, _unpacked_size(archive))
             return None if _is_workbook(archive) else _sheets_in(self.name, archive)
+
+
+def _zipped_brat_folder(folder: Path) -> bytes:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in (".ann", ".txt") and path.is_file())
+    _require_size(str(folder), sum(path.stat().st_size for path in paths))
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for path in paths:
+            archive.writestr(zipfile.ZipInfo(path.relative_to(folder).as_posix()), path.read_bytes())
+    return content.getvalue()
 
 
 def _require_size(name: str, size: int) -> None:
@@ -109,7 +113,7 @@ def require_unpacked_size(name: str, size: int) -> None:
 
 
 @contextmanager
-def _refusing(name: str) -> Iterator[None]:
+def refusing(name: str) -> Iterator[None]:
     try:
         yield
     except InputError, KeyboardInterrupt, SystemExit:

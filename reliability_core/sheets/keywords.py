@@ -63,4 +63,7 @@ class ReadingKeywords(TypedDict, total=False):
     models: Names | None
     references: Names | None
     known_coders: Names | None
+    cut: Literal["sentences", "paragraphs"] | None
+    all_documents: bool | None
+    lengths: int | Mapping[Any, int] | None
     tables: Mapping[str, Mapping[str, Any]] | None

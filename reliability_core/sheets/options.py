@@ -1,7 +1,7 @@
 """What the user states about how to read the sheets. It is never doubted; the rest is proposed."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -25,14 +25,25 @@ LAYOUTS = {
     "counts": "Counts per label",
     "crosstab": "A cross table of counts",
     "applied": "A list of the codes applied",
+    "passages": "Passages that each coder marked",
     "codebook": "The codebook",
 }
 ROLES = ("id", "coder", "item", "occasion", "rating", "reference", "probability", "context")
+PASSAGE_ROLES = ("document", "start", "end", "quote")
 KINDS = ("human", "model", "reference")
 # These say what labels and coders mean, and leave the rows and columns as they are.
 ABOUT_MEANING = {"missing", "merge", "rename", "models", "references", "kinds", "level", "levels", "labels", "decimal"}
 Names = tuple[str, ...]
 Row = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Parsing(NamedTuple):
+    """What is stated about a file. Empty is left to the parser."""
+
+    encoding: str = ""
+    delimiter: str = ""
+    records: str = ""
+    split: str = ""
 
 
 class ReadOptions(Frozen, frozen=True):
@@ -85,6 +96,9 @@ class ReadOptions(Frozen, frozen=True):
     level: str | None = None
     levels: dict[str, str] = {}
     labels: Names | dict[str, Names] = ()
+    cut: Literal["sentences", "paragraphs"] | None = None  # these three are for marked passages
+    all_documents: bool = False
+    lengths: int | dict[str, int] | None = None
     tables: dict[str, dict[str, Any]] = {}
 
     @classmethod
@@ -104,7 +118,7 @@ class ReadOptions(Frozen, frozen=True):
         options = self.but(**changes)
         for what, values, known in (
             ("layout", [options.layout or "wide"], LAYOUTS),
-            ("role", options.roles.values(), ROLES),
+            ("role", options.roles.values(), ROLES + PASSAGE_ROLES),
             ("kind of coder", options.kinds.values(), KINDS),
             ("level", [options.level or "nominal", *options.levels.values()], LEVELS),
         ):
@@ -118,6 +132,11 @@ class ReadOptions(Frozen, frozen=True):
             if name in self.tables:
                 options = options._with(self.tables[name])
         return options
+
+    def parsing_of(self, file: str) -> Parsing:
+        own = self.for_table(file.partition("/")[0], file)
+        split = "".join(own.split) if isinstance(own.split, tuple) else ""
+        return Parsing(own.encoding or "", own.delimiter or "", own.records or "", split)
 
     @property
     def named_coders(self) -> set[str]:
@@ -151,7 +170,17 @@ BY_COLUMN = {
     "occasion_of",
     "where",
 }  # a table's own entries add to those for all
-NOT_TEXT = {"skip", "header_row", "first_row", "last_row", "empty_rows", "by_position", "tables"}
+NOT_TEXT = {
+    "skip",
+    "header_row",
+    "first_row",
+    "last_row",
+    "empty_rows",
+    "by_position",
+    "all_documents",
+    "lengths",
+    "tables",
+}
 LISTS = {name for name, kind in FIELDS.items() if kind in (Names, Names | None)} | {"split"}
 
 
@@ -159,6 +188,8 @@ def _converted(name: str, given: Any) -> Any:
     value = given if name in NOT_TEXT else _as_text(given)
     if name in LISTS and isinstance(value, str):
         value = [value] if value else []
+    elif name == "lengths" and isinstance(value, dict):
+        value = {str(document): length for document, length in value.items()}
     elif name in ("labels", "where"):
         value = _with_lists(value)
     try:

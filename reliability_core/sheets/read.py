@@ -71,7 +71,7 @@ class Reader:
     """Keeps the tables, and what it has understood of each, for a page to show beside a question or a refusal."""
 
     def __init__(self, source: Source) -> None:
-        self._opened = with_own_names(open_source(source))
+        self.opened = with_own_names(open_source(source))
         self.tables: dict[str, Table] = {}
         self.draft: dict[str, TableReading] = {}
 
@@ -91,7 +91,7 @@ class Reader:
         """Parse the files as the reading says. The reading of a single table fits another of any name."""
         parsings = {table.name: Parsing(table.encoding, table.delimiter, table.records) for table in reading.tables}
         only = next(iter(parsings.values())) if len(parsings) == 1 else Parsing()
-        self.tables = tables_of(self._opened, lambda name: parsings.get(name, only))
+        self.tables = tables_of(self.opened, lambda name: parsings.get(name, only))
         if len(self.tables) == len(reading.tables) == 1:
             return reading.for_table(next(iter(self.tables)))
         if differing := self.tables.keys() ^ parsings.keys():
@@ -103,19 +103,10 @@ class Reader:
     def _attempt(self, given: Mapping[str, Any], keeping: Reading | None = None) -> Ratings:
         options = ReadOptions.of(given)
 
-        def parsing_of(name: str) -> Parsing:
-            own = options.for_table(name.partition("/")[0], name)
-            return Parsing(
-                own.encoding or "",
-                own.delimiter or "",
-                own.records or "",
-                "".join(own.split) if isinstance(own.split, tuple) else "",
-            )
-
         if keeping:
             keeping = self._fitted(keeping)
         else:
-            self.tables = tables_of(self._opened, parsing_of)
+            self.tables = tables_of(self.opened, options.parsing_of)
         proposer = Proposer(self.tables, options)
         self.draft = proposer.draft
         reading, gathered = proposer.keeping(keeping.tables) if keeping else proposer.propose()

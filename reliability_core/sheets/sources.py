@@ -13,12 +13,15 @@ import pandas as pd
 from reliability_core.data.errors import InputError
 from reliability_core.data.labels import NO_ITEM_NAME
 from reliability_core.data.ratings import Ratings
+from reliability_core.data.spans import Spans
 from reliability_core.sheets.files import Parsing, SourceFile
 from reliability_core.sheets.formats.table import ABSENT, Table, table_of_frame
 from reliability_core.sheets.tools.recognise import recognised
 
 # Lists and dicts hold further sources, or labels. The keys of a dict are coders.
-type Source = Ratings | str | os.PathLike[str] | SourceFile | pd.DataFrame | pd.Series | np.ndarray | Sequence | Mapping
+type Source = (
+    Ratings | Spans | str | os.PathLike[str] | SourceFile | pd.DataFrame | pd.Series | np.ndarray | Sequence | Mapping
+)
 
 
 class Opened(NamedTuple):

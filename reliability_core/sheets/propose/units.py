@@ -145,7 +145,7 @@ def _refuse_passages(search: KeySearch, ids: list[str]) -> None:
     have_own_id = len(ids) == 1 and ids[0] not in offsets and pool.n_distinct(*passage) == pool.n_distinct(*ids)
     if not are_fixed and not have_own_id:
         raise InputError(
-            f"“{pool.table}” holds passages that each coder marked, from “{offsets[0]}” to “{offsets[1]}”. Intercoder "
-            "compares coders on units that were fixed beforehand. If these were, name the id columns.",
-            see=["id_col"],
+            f"“{pool.table}” holds passages that each coder marked, from “{offsets[0]}” to “{offsets[1]}”. Choose "
+            "the layout for passages. If the units were fixed beforehand, name the id columns instead.",
+            see=["layout", "id_col"],
         )

@@ -61,7 +61,7 @@ def _as_in_csv(value: Any) -> Any:
     return json.dumps(value) if isinstance(value, dict | list) and value else value
 
 
-def _label(value: Record) -> str | None:
+def label_in(value: Record) -> str | None:
     """None for a span, a region or free text."""
     for key in ANSWER_FIELDS:
         if key in value and "start" not in value and "x" not in value:
@@ -83,7 +83,7 @@ def _answers(name: str, tasks: list[Record]) -> Table:
         if item in each.labels or not each.is_prediction
     ]
     if not rows:
-        raise InputError(f"“{name}” is a Label Studio export with no choices, ratings or numbers. Spans are not read.")
+        raise InputError(f"“{name}” is a Label Studio export with no choices, ratings, numbers or spans of text.")
     frame = pd.DataFrame(rows, dtype=object)
     for item, used in frame.drop_duplicates(["item", "label"]).groupby("item")["label"]:
         if len(used) == 2 and "" in used.tolist():  # a lone option, ticked or not
@@ -106,16 +106,16 @@ def _annotations(tasks: list[Record]) -> tuple[list[Annotation], int]:
             if entry.get("was_cancelled"):
                 n_cancelled += 1
                 continue
-            labels = {result.get("from_name"): _label(result.get("value", {})) for result in entry["result"]}
-            keys = {"id": task.get("id", number), "coder": _who(entry)}
+            labels = {result.get("from_name"): label_in(result.get("value", {})) for result in entry["result"]}
+            keys = {"id": task.get("id", number), "coder": who(entry)}
             keys |= {"annotation_id": entry.get("id"), "created_at": entry.get("created_at")}
             annotations.append(Annotation(data | keys, labels, is_prediction="completed_by" not in entry))
     return annotations, n_cancelled
 
 
-def _who(entry: Record) -> Any:
-    who = entry.get("completed_by", f"model {entry.get('model_version') or ''}".strip())
-    return who.get("email") or who.get("id") if isinstance(who, dict) else who
+def who(entry: Record) -> Any:
+    user = entry.get("completed_by", f"model {entry.get('model_version') or ''}".strip())
+    return user.get("email") or user.get("id") if isinstance(user, dict) else user
 
 
 def _unwrapped(text: str) -> str:
@@ -123,7 +123,7 @@ def _unwrapped(text: str) -> str:
     if not re.match(WRAPPED, text):
         return "" if text == ABSENT else text
     value = parse_json(text)
-    labels = [_label(each) for each in (value if isinstance(value, list) else [value])]
+    labels = [label_in(each) for each in (value if isinstance(value, list) else [value])]
     return text if None in labels else SEVERAL.join(map(str, labels))
 
 

@@ -31,7 +31,7 @@ def wrote(export: Export) -> bool:
     return export.has("answer") and any(map(export.has, HASHES))
 
 
-def _is_marked_by_hand(record: Record) -> bool:
+def is_marked_by_hand(record: Record) -> bool:
     view = str(record.get("_view_id"))
     return view.endswith(("manual", "relations")) or (view == "blocks" and bool(record.get("spans")))
 
@@ -47,8 +47,8 @@ def table_of(name: str, records: list[Record]) -> Table | None:
     if "answer" not in records[0] or records[0].keys().isdisjoint(HASHES):
         return None
     has_options = any("accept" in record for record in records)
-    if not has_options and any(map(_is_marked_by_hand, records)):
-        raise InputError(f"“{name}” is a Prodigy export of marked spans. Only choices and yes/no decisions are read.")
+    if not has_options and any(map(is_marked_by_hand, records)):
+        raise InputError(f"“{name}” is a Prodigy export with no choices, decisions or spans of text.")
     rows = []
     for record in records:
         row = flattened(record)

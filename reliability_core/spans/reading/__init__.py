@@ -1,0 +1,1 @@
+"""Each format gives ``Marks``, and ``assemble`` checks them against the texts and makes ``Spans``."""

@@ -1,0 +1,184 @@
+"""A sheet with a row for each passage, and sheets that give the documents' texts or lengths."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from reliability_core.data.arrays import Array
+from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.labels import numbers, to_numpy
+from reliability_core.data.wording import rows_phrase
+from reliability_core.sheets.apply.ids import without_decimal_zeros
+from reliability_core.sheets.formats.table import ABSENT, Column
+from reliability_core.sheets.options import ReadOptions, for_tables
+from reliability_core.sheets.profile import MOST
+from reliability_core.sheets.propose import vocabulary
+from reliability_core.sheets.propose.vocabulary import Names
+from reliability_core.sheets.sheet import Sheet
+from reliability_core.spans.reading.marks import Marks, rows_of
+
+ONLY_DOCUMENT = "(document)"
+LONGEST_DOCUMENT = 10**10
+DOCUMENT = Names(
+    r"(?:doc|document|documento|dokument|file|source|interview|transcript|article)(?: (?:id|name|no|number))?|"
+    r"docid|filename|text id"
+)
+CODE = Names(r"(?:code|label|tag|theme|category|node|entity|type|annotation|codigo|kode|kategorie)(?: (?:name|type))?")
+TEXT = Names(r"(?:\w+ )?(?:text|texto|quote|quotation|segment|passage|excerpt|content|mention|span)")
+LENGTH = Names(r"(?:doc|document|text) (?:length|len|chars|characters)|length|n chars")
+NAMES_BY_ROLE = {
+    "start": [vocabulary.START],
+    "end": [vocabulary.END],
+    "rating": [CODE],
+    "coder": [vocabulary.CODER_COLUMN, Names("user(?: name)?|username|owner|author|created by")],
+    "document": [DOCUMENT, Names("id|name|title|case|participant")],
+}
+ASKED = {"start": "where each passage starts", "end": "where each passage ends", "rating": "the code"}
+Roles = dict[str, str]  # from a role to its column
+
+
+def find_roles(sheet: Sheet, options: ReadOptions) -> Roles:
+    stated = {
+        "rating": options.label_col,
+        "coder": options.coder_col,
+        "document": next(iter(options.id_col or ()), None),
+    }
+    stated |= {role: name for name, role in options.roles.items()}
+    roles = {role: own for role, name in stated.items() if name and (own := sheet.find(name))}
+    taken = {*roles.values(), *options.roles}
+    for role, kinds in NAMES_BY_ROLE.items():
+        found = (name for names in kinds for name in sheet.columns if name in names and name not in taken)
+        if role not in roles and (name := next(found, None)):
+            roles[role] = name
+            taken.add(name)
+    return roles
+
+
+def _offsets(column: Column) -> Array:
+    return numbers(column.texts.to_pylist())[column.codes]
+
+
+def has_offsets(sheet: Sheet, roles: Roles) -> bool:
+    """Times in a recording are no offsets."""
+    if not roles.keys() >= ASKED.keys():
+        return False
+    values = np.concatenate([_offsets(sheet.columns[roles[role]].take(slice(200))) for role in ("start", "end")])
+    values = values[np.isfinite(values)]
+    return len(values) > 0 and not (values % 1).any()
+
+
+def _require_roles(sheet: Sheet, roles: Roles) -> None:
+    for role, what in ASKED.items():
+        if role not in roles:
+            free = [name for name in sheet.columns if name not in roles.values()]
+            fitting = [name for name in free if sheet.profiles[name].is_numeric == (role != "rating")] or free
+            choices = [Choice(f"“{name}”", for_tables([sheet.name], {"roles": {name: role}})) for name in fitting[:8]]
+            if not choices:
+                raise InputError(f"“{sheet.name}” has no column for {what}. Add one.")
+            raise Question(f"Which column of “{sheet.name}” gives {what}?", choices, sheet.name)
+
+
+def _is_empty(column: Column) -> Array:
+    return column.texts_in(["", ABSENT])[column.codes]
+
+
+def _as_categories(column: Column) -> pd.Categorical:
+    return pd.Categorical.from_codes(column.codes, pd.Index(pd.array(column.texts, dtype="str")), validate=False)
+
+
+def read_sheet(sheet: Sheet, roles: Roles, owner: str) -> Marks:
+    """A row with no offsets says that the coder read the document."""
+    _require_roles(sheet, roles)
+    starts, ends = (_offsets(sheet.columns[roles[role]]) for role in ("start", "end"))
+    is_blank = np.all([sheet.columns[roles[role]].missing_texts[sheet.columns[roles[role]].codes] for role in ASKED], 0)
+    is_sound = (starts % 1 == 0) & (ends % 1 == 0) & (np.abs(starts) < LONGEST_DOCUMENT) & (ends < LONGEST_DOCUMENT)
+    _refuse(sheet, ~is_sound & ~is_blank, f"“{roles['start']}” and “{roles['end']}” must be whole numbers")
+    _refuse(sheet, _is_empty(sheet.columns[roles["rating"]]) & ~is_blank, f"“{roles['rating']}” is empty")
+    quote, text = _text_columns(sheet, roles, ends - starts)
+    names = {
+        "document": _names(sheet, roles.get("document", text), ONLY_DOCUMENT),
+        "coder": _names(sheet, roles.get("coder"), ""),
+        "code": without_decimal_zeros(sheet.columns[roles["rating"]].worded()),
+    }
+    columns: dict[str, Any] = {role: _as_categories(column) for role, column in names.items()}
+    columns |= {"start": np.nan_to_num(starts).astype(int), "end": np.nan_to_num(ends).astype(int)}
+    columns["quote"] = (
+        _as_categories(sheet.columns[quote].mapped(lambda cell: cell.replace(ABSENT, ""))) if quote else ""
+    )
+    rows = pd.DataFrame(columns)
+    marks = Marks(sheet.name, owner, rows[~is_blank].reset_index(drop=True))
+    marks.also_read = list(rows.loc[is_blank, ["document", "coder"]].itertuples(index=False, name=None))
+    _add_texts_and_lengths(marks, sheet, names["document"], text, ends - starts)
+    return marks
+
+
+def _refuse(sheet: Sheet, is_wrong: Array, cause: str) -> None:
+    if is_wrong.any():
+        raise InputError(f"“{sheet.name}”, {rows_phrase(sheet.rows[is_wrong])}: {cause}. Correct or delete it.")
+
+
+def _names(sheet: Sheet, name: str | None, otherwise: str) -> Column:
+    if name is None:
+        return Column.constant(otherwise, len(sheet.rows))
+    column = without_decimal_zeros(sheet.columns[name].worded())
+    _refuse(sheet, _is_empty(column), f"“{name}” is empty")
+    return column
+
+
+def _text_columns(sheet: Sheet, roles: Roles, widths: Array) -> tuple[str | None, str | None]:
+    """The passage's own words are about as long as it is. Another column of text is the whole document's."""
+    quote, text = roles.get("quote"), None
+    for name in (name for name in sheet.columns if name in TEXT and name not in roles.values()):
+        column = sheet.columns[name]
+        is_known = ~_is_empty(column) & np.isfinite(widths)
+        if not is_known.any() or sheet.profiles[name].is_numeric:
+            continue
+        excess = (to_numpy(pc.utf8_length(column.texts))[column.codes] - widths)[is_known]
+        if np.mean(np.abs(excess) <= 2 + widths[is_known] / 10) >= MOST:
+            quote = quote or name
+        elif np.mean(excess >= 0) >= MOST and _is_one_per_document(sheet, roles, column):
+            text = text or name
+    return quote, text
+
+
+def _is_one_per_document(sheet: Sheet, roles: Roles, column: Column) -> bool:
+    if "document" not in roles:
+        return True
+    filled = pd.DataFrame({"document": sheet.columns[roles["document"]].codes, "text": column.codes})[
+        ~_is_empty(column)
+    ]
+    coder = sheet.columns[roles["coder"]].codes[filled.index] if "coder" in roles else 0
+    return bool(filled.assign(coder=coder).groupby(["document", "coder"]).text.nunique().max() == 1)
+
+
+def _by_document(sheet: Sheet, documents: Column, name: str) -> dict[str, str]:
+    column = sheet.columns[name]
+    rows = pd.DataFrame({"document": documents.codes, "value": column.codes})[~_is_empty(column)].drop_duplicates()
+    if len(twice := rows.document[rows.document.duplicated()]):
+        document = documents.texts_of(twice.to_numpy()[:1])[0]
+        raise InputError(
+            f"“{sheet.name}” has more than one “{name}” for the document “{document}”. Make them the same."
+        )
+    return dict(zip(documents.texts_of(rows.document.to_numpy()), column.texts_of(rows.value.to_numpy()), strict=True))
+
+
+def _add_texts_and_lengths(marks: Marks, sheet: Sheet, documents: Column, text: str | None, widths: Array) -> None:
+    if text:
+        marks.texts = _by_document(sheet, documents, text)
+    for name in (name for name in sheet.columns if name in LENGTH):
+        if np.mean(np.abs(_offsets(sheet.columns[name]) - widths) <= 1) < MOST:  # or it is each passage's own
+            found = _by_document(sheet, documents, name)
+            lengths = zip(found, numbers(list(found.values())), strict=True)
+            marks.lengths = {document: int(length) for document, length in lengths if 0 <= length < LONGEST_DOCUMENT}
+
+
+def read_documents(sheet: Sheet, roles: Roles) -> Marks | None:
+    """From a sheet with a row for each document."""
+    text = next((name for name in sheet.columns if name in TEXT and name not in roles.values()), None)
+    if "document" not in roles or not (text or any(name in LENGTH for name in sheet.columns)):
+        return None
+    marks = Marks(sheet.name, "", rows_of([]))
+    _add_texts_and_lengths(marks, sheet, _names(sheet, roles["document"], ""), text, np.full(len(sheet.rows), np.nan))
+    return marks
