@@ -80,6 +80,8 @@ class Analysis:
     def aliases(self) -> Aliases:
         if not self.settings.hide_names:
             return {}
+        if self.study.spans:
+            return aliases_for(self.study.spans.humans)
         earlier = self.project.earlier
         others = earlier.ratings.humans if earlier and not earlier.refusal else ()
         return aliases_for(self.study.ratings.humans, others)
@@ -140,7 +142,7 @@ class Analysis:
 
     def agreement(self) -> Agreement:
         self.require_levels([Numbers.MANY])
-        return self._measure(self.ratings, self.settings.group)
+        return self._measure(self.ratings, self.group)
 
     @property
     def is_retest(self) -> bool:
@@ -153,7 +155,7 @@ class Analysis:
             return self.agreement()
         self.require_levels([Numbers.MANY])
         plain = self.cached(Agreement, self.ratings, weight=self.settings.weight)
-        return self.cached(Agreement.resampled, plain, self._resampling, self.settings.group)
+        return self.cached(Agreement.resampled, plain, self.resampling, self.group)
 
     def earlier_agreement(self) -> Agreement:
         """Among the earlier round's team, without those whom the user left out of the later one."""
@@ -163,7 +165,7 @@ class Analysis:
         team = earlier.ratings.team
         left_out = set(self.study.ratings.coders) - set(self.coders)
         coders = tuple(coder for coder in team if coder not in left_out)
-        group = self.settings.group if self.settings.group in earlier.ratings.context else None
+        group = self.group if self.group in earlier.ratings.context else None
         ratings = self._selection(earlier, coders if len(coders) > 1 else team, None)
         return self._measure(self.cached(with_levels_of, ratings, self.everything), group)
 
@@ -171,10 +173,14 @@ class Analysis:
         if self.settings.logarithms:
             ratings = self.cached(with_logarithms, ratings)
         plain = self.cached(measure, ratings, self.settings.weight, self.settings.tolerance)
-        return self.cached(Agreement.resampled, plain, self._resampling, group)
+        return self.cached(Agreement.resampled, plain, self.resampling, group)
 
     @property
-    def _resampling(self) -> Resampling:
+    def group(self) -> str | None:
+        return self.settings.group or self.study.ratings.usual_group
+
+    @property
+    def resampling(self) -> Resampling:
         settings = self.settings
         return self.cached(Resampling, settings.interval, settings.conf_level, settings.bootstrap, settings.seed)
 
@@ -260,8 +266,8 @@ class Analysis:
             [self.shown(human) for human in self.in_shown_order(team)],
             self.reference(team) if self._collapses(team) else self.shown(self._reference_coder(team)),
             Scoring(settings.margin, weight, settings.blanks_wrong, settings.logarithms),
-            self._resampling,
-            settings.group,
+            self.resampling,
+            self.group,
         )
 
     def _reference_coder(self, humans: Names) -> str:

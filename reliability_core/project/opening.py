@@ -56,6 +56,12 @@ def project_of(
     return replace(project, study=study)
 
 
+def passages_project(source: Source | ProjectState, options: Options, choices: Options) -> ProjectState:
+    """Sheets are read as marked passages, even where all coders marked the same ones."""
+    saved = _saved_project(source)
+    return project_of(saved or source, options if saved else {**options, "layout": "passages"}, choices)
+
+
 def is_sheet(reference: Any) -> bool:
     """Rather than a coder's name."""
     if isinstance(reference, str):

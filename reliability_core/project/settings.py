@@ -41,6 +41,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     against: Literal["reference", "decisions", "others"] | None = None
     pass_on: Literal["exact", "within_tolerance", "kappa"] = "exact"
     pass_mark: float | None = None
+    overlap: float = 0.5
 
     def changed(self, **changes: Any) -> Settings:
         converted = {name: _converted(name, value) for name, value in changes.items()}
@@ -50,6 +51,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         self.resampling()
         weight_name(self.weight)
         require_number("The margin", self.margin, 0, 1)
+        require_number("The overlap", self.overlap, 0.01, 1)
         require_number("The tolerance", self.tolerance, 0, 10**15)
         require_number("The pass mark", self.pass_mark or 0, 0, 1)
         return self

@@ -9,6 +9,7 @@ import pandas as pd
 
 from reliability_core.data.labels import name_key
 from reliability_core.data.ratings import Ratings
+from reliability_core.data.spans import Spans
 from reliability_core.meeting.decisions import Decision, decide, unit_codes
 from reliability_core.meeting.review import Reviewed, Standing, review_table
 from reliability_core.project.settings import Settings
@@ -33,6 +34,8 @@ class ProjectState:
 
     def with_study(self, study: Study) -> Self:
         """Other sheets or another reading. Decisions stay; choices of what is no longer there are taken back."""
+        if study.spans and study.is_marked:
+            return replace(self, study=study, settings=_fitted_to_passages(self.settings, study.spans))
         if study.refusal:
             return replace(self, study=study)
         settings = self.settings
@@ -81,15 +84,21 @@ def _following_renames(settings: Settings, old: Ratings, new: Ratings) -> Settin
     )
 
 
-def _fitted(settings: Settings, ratings: Ratings) -> Settings:
-    def if_all_among(chosen: tuple[str, ...] | None, known: Any) -> tuple[str, ...] | None:
-        return chosen if chosen and set(map(name_key, chosen)) <= set(map(name_key, known)) else None
+def _if_all_among(chosen: tuple[str, ...] | None, known: Any) -> tuple[str, ...] | None:
+    return chosen if chosen and set(map(name_key, chosen)) <= set(map(name_key, known)) else None
 
+
+def _fitted_to_passages(settings: Settings, spans: Spans) -> Settings:
+    coders, codes = _if_all_among(settings.coders, spans.coders), _if_all_among(settings.items, spans.codes)
+    return settings.changed(coders=coders, items=codes)
+
+
+def _fitted(settings: Settings, ratings: Ratings) -> Settings:
     has_target = any(settings.target in item.scale.labels[:2] for item in ratings.items.values())
     return settings.changed(
-        coders=if_all_among(settings.coders, ratings.coders),
-        items=if_all_among(settings.items, ratings.items),
-        models=if_all_among(settings.models, ratings.coders),
+        coders=_if_all_among(settings.coders, ratings.coders),
+        items=_if_all_among(settings.items, ratings.items),
+        models=_if_all_among(settings.models, ratings.coders),
         reference=settings.reference if settings.reference in ratings.coders else None,
         group=settings.group if settings.group in ratings.context else None,
         target=settings.target if has_target else None,

@@ -51,7 +51,7 @@ FileOf = Callable[[StoredSheet], SourceFile]
 
 def stored_study(study: Study) -> StoredStudy:
     sheets = [StoredSheet(file.name, file.checksum) for file in study.files]
-    return StoredStudy(sheets, dict(study.options), None if study.refusal else study.ratings.reading)
+    return StoredStudy(sheets, dict(study.options), None if study.refusal or study.spans else study.ratings.reading)
 
 
 def restored_study(stored: StoredStudy, file_of: FileOf) -> Study:

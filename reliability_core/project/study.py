@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from reliability_core.data.errors import InputError
+from reliability_core.data.errors import Choice, InputError, MarkedPassages, Question
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.reading import Reading
+from reliability_core.data.spans import Spans
 from reliability_core.meeting.review import Reviewer
 from reliability_core.sheets.files import SourceFile
-from reliability_core.sheets.options import meaning_options, plain
+from reliability_core.sheets.options import ReadOptions, combined, meaning_options, plain
 from reliability_core.sheets.read import Reader, narrowed, restated
 from reliability_core.sheets.sources import Source
+from reliability_core.spans.cutting import cut_into
+from reliability_core.spans.reading.read import read_spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,15 +47,62 @@ class Study:
         return ()
 
     @cached_property
+    def _reader(self) -> Reader:
+        return Reader(() if isinstance(self.source, Ratings | Spans) else self.source)
+
+    @cached_property
+    def _passages(self) -> Spans | InputError | None:
+        if isinstance(self.source, Spans):
+            return self.source
+        if isinstance(self.source, Ratings) or self.reading or self.keeping:
+            return None
+        try:
+            return read_spans(self._reader.opened, ReadOptions.of(self.options))
+        except Question as question:
+            choices = [Choice(each.caption, combined(self.options, each.options)) for each in question.choices]
+            return Question(question.text, choices, question.table)
+        except InputError as error:
+            return error
+
+    @property
+    def spans(self) -> Spans | None:
+        """The marked passages, if that is what the files hold."""
+        return self._passages if isinstance(self._passages, Spans) else None
+
+    @property
+    def holds_passages(self) -> bool:
+        """Even if they cannot be read."""
+        return self._passages is not None
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it holds passages that have not been cut into units."""
+        return isinstance(self.refusal, MarkedPassages)
+
+    @cached_property
     def _outcome(self) -> tuple[Reader, Ratings | InputError]:
         reader = Reader(())
         try:
             if isinstance(self.source, Ratings):
                 return reader, narrowed(self.source, self.options)
-            reader = Reader(self.source)
+            if self._passages is not None:
+                return reader, self._cut(self._passages)
+            reader = self._reader
             return reader, reader.replay(self.reading) if self.reading else reader.read(self.options, self.keeping)
         except InputError as error:
             return reader, error
+
+    def _cut(self, spans: Spans | InputError) -> Ratings:
+        if isinstance(spans, InputError):
+            raise spans
+        options = ReadOptions.of(self.options)
+        if options.cut is None:
+            raise MarkedPassages(
+                "These are passages that each coder marked, not ratings of fixed units. Measure them as they are, with "
+                "span_agreement() or “intercoder spans”, or cut them into sentences or paragraphs.",
+                see=["cut"],
+            )
+        return cut_into(spans, options.cut).select(options.coders)
 
     @property
     def reader(self) -> Reader:
