@@ -4,6 +4,8 @@ from .api.coders import coder_reference as coder_reference
 from .api.models import alt_test as alt_test
 from .api.models import code_agreement as code_agreement
 from .api.models import validate_sample as validate_sample
+from .api.passages import read_spans as read_spans
+from .api.passages import span_agreement as span_agreement
 from .api.projects import Project as Project
 from .api.projects import load_sample as load_sample
 from .api.projects import open_project as open_project
@@ -18,6 +20,7 @@ from .data.errors import ReadingWarning as ReadingWarning
 from .data.errors import ReferenceWarning as ReferenceWarning
 from .data.ratings import Ratings as Ratings
 from .data.reading import Reading as Reading
+from .data.spans import Spans as Spans
 from .measures.difference import difference as difference
 from .meeting.agenda import confused_labels as confused_labels
 from .meeting.agenda import split_units as split_units
@@ -31,6 +34,7 @@ from .meeting.rounds import intra_coder as intra_coder
 from .meeting.units import Cell as Cell
 from .meeting.units import units_in_cell as units_in_cell
 from .output.notebook import AgreementResult as AgreementResult
+from .output.notebook import SpanResult as SpanResult
 from .output.notebook import ValidationResult as ValidationResult
 from .output.report import Report as Report
 from .output.writers.coding_sheets import coding_workbooks as coding_workbooks

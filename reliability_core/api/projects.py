@@ -65,7 +65,9 @@ class Project(ProjectState):
         return presented_validation(self.analysis.validation())
 
 
-def load_sample(name: Literal["themes", "rubric", "readers", "fleiss1971", "krippendorff2011"]) -> Project:
+def load_sample(
+    name: Literal["themes", "rubric", "readers", "interviews", "fleiss1971", "krippendorff2011"],
+) -> Project:
     """A sample study.
 
     Parameters

@@ -61,6 +61,9 @@ def read_ratings(
     models: Names | None = None,
     references: Names | None = None,
     known_coders: Names | None = None,
+    cut: Literal["sentences", "paragraphs"] | None = None,
+    all_documents: bool | None = None,
+    lengths: int | Mapping[Any, int] | None = None,
     tables: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> Ratings:
     """Read coding sheets in any supported format and layout.
@@ -98,6 +101,8 @@ def read_ratings(
         What cells mean: texts for not coded, labels to merge, the mark between several labels, and so on.
     rename, kinds, models, references, known_coders
         Coders' new names, who is a model or a final coding, and columns that are coders whatever they look like.
+    cut, all_documents, lengths
+        For marked passages: the units to cut them into, and the options of ``span_agreement``.
     tables
         Options for single sheets, by ``"file"`` or ``"file [worksheet]"``.
 

@@ -34,6 +34,7 @@ class ReportKeywords(ReadingKeywords, total=False):
     pass_on: Literal["exact", "within_tolerance", "kappa"]
     pass_mark: float | None
     logarithms: bool
+    overlap: float
 
 
 def report(

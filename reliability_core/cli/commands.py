@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -15,10 +16,11 @@ from reliability_core.data.scale import Numbers
 from reliability_core.data.wording import counted
 from reliability_core.measures.checks import require_overlap
 from reliability_core.output.views.common import item_title
+from reliability_core.output.views.reading import not_counted
 from reliability_core.project.analysis import Analysis
 from reliability_core.project.corrections.options import with_levels
 from reliability_core.project.levels import deciding_metric
-from reliability_core.project.opening import project_of
+from reliability_core.project.opening import passages_project, project_of
 from reliability_core.project.saving import require_not_an_input, save_file, zipped
 from reliability_core.project.settings import SETTING_TYPES
 from reliability_core.reference.collapse import compare_methods
@@ -37,6 +39,7 @@ def run(arguments: Namespace) -> None:
         "validate": _validate,
         "report": _report,
         "scorecard": _scorecard,
+        "spans": _spans,
         "sample": _sample,
     }
     jobs[arguments.command](arguments)
@@ -46,30 +49,57 @@ def _analysis(
     arguments: Namespace, asked: Sequence[Numbers] = (Numbers.MANY,), reads_only_chosen: bool = False
 ) -> Analysis:
     """The sheets or the saved project, with the flags on top and every question answered."""
+    project = project_of(arguments.files, *_options_and_choices(arguments), reads_only_chosen=reads_only_chosen)
+    project = replace(project, study=settled(project.study))
+    if project.study.is_marked and arguments.command == "report":
+        return _told(Analysis(project))
+    if question := Analysis(project).level_question(asked):
+        project = replace(project, study=with_levels(project.study, ask(question)))
+    if arguments.save_reading:
+        if project.study.spans:
+            raise InputError("Marked passages have no reading to save. Save a project: report -o study.intercoder.")
+        save_file(arguments.save_reading, project.study.ratings.reading.to_json())
+    return _told(Analysis(project))
+
+
+def _options_and_choices(arguments: Namespace) -> tuple[dict[str, Any], dict[str, Any]]:
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     choices = {name: value for name, value in given.items() if name in SETTING_TYPES}
     if metric := deciding_metric(given.get("metrics")):
         choices["metric"] = metric
     flags = {name: value for name, value in given.items() if name in READING_OPTIONS}
-    options = combined(given.get("reading", {}), flags)
-    project = project_of(arguments.files, options, choices, reads_only_chosen=reads_only_chosen)
-    project = replace(project, study=settled(project.study))
-    if question := Analysis(project).level_question(asked):
-        project = replace(project, study=with_levels(project.study, ask(question)))
-    ratings = project.study.ratings
-    if project.settings.hide_names:
-        tell("The reading log is left out, because it names the coders.")
+    return combined(given.get("reading", {}), flags), choices
+
+
+def _told(analysis: Analysis) -> Analysis:
+    """Once the log is printed."""
+    study = analysis.study
+    log = study.spans.log if study.spans and study.is_marked else study.ratings.log
+    tell(*(["The reading log is left out, because it names the coders."] if analysis.settings.hide_names else log))
+    return analysis
+
+
+def _spans(arguments: Namespace) -> None:
+    from reliability_core.output.views import passages as views
+    from reliability_core.project.passages import passage_agreement, passage_metric
+
+    project = passages_project(arguments.files, *_options_and_choices(arguments))
+    analysis = _told(Analysis(replace(project, study=settled(project.study))))
+    result = passage_agreement(analysis)
+    notes = views.not_counted(result.spans)
+    if arguments.table == "metrics":
+        write_table(result.metrics, arguments, notes, readable=views.results_table(result).cells())
+        tell(*views.verdict(result, passage_metric(analysis)), views.why_this_metric(result))
+    elif arguments.table == "confusion":
+        write_table(result.confusion().reset_index(allow_duplicates=True), arguments, notes)
     else:
-        tell(*ratings.log)
-    if arguments.save_reading:
-        save_file(arguments.save_reading, ratings.reading.to_json())
-    return Analysis(project)
+        write_table(result.disagreements, arguments, notes)
 
 
 def _agreement(arguments: Namespace) -> None:
     analysis = _analysis(arguments, reads_only_chosen=True)
     if arguments.table in FURTHER_TABLES:
-        write_table(_further_table(arguments.table, analysis), arguments, analysis.ratings)
+        write_table(_further_table(arguments.table, analysis), arguments, not_counted(analysis.ratings))
         return
     result = analysis.agreement().with_metrics(arguments.metrics or None)
     if arguments.labels:
@@ -78,12 +108,12 @@ def _agreement(arguments: Namespace) -> None:
         coders = result.ratings.coders
         is_pair = len(coders) == 2 and not result.ratings.anonymous
         counts = result.confusion(*coders) if is_pair else result.confusion_among_all()
-        write_table(counts.reset_index(allow_duplicates=True), arguments, analysis.ratings)
+        write_table(counts.reset_index(allow_duplicates=True), arguments, not_counted(analysis.ratings))
     elif arguments.table != "metrics":
-        write_table(getattr(result, arguments.table), arguments, analysis.ratings)
+        write_table(getattr(result, arguments.table), arguments, not_counted(analysis.ratings))
     else:
         rows = result.breakdown(arguments.by) if arguments.by else result.metrics
-        write_table(rows, arguments, analysis.ratings, readable=rows.drop(columns="note"))
+        write_table(rows, arguments, not_counted(analysis.ratings), readable=rows.drop(columns="note"))
         if output_format(arguments) == "table":
             for row in rows[rows.note != ""].itertuples():
                 tell(f"{item_title(row.item)}, {row.metric}: {row.note}")
@@ -118,7 +148,7 @@ def _scorecard(arguments: Namespace) -> None:
     require_standard(analysis)
     card = scorecard_of(analysis, arguments.tolerance)
     rows = card.table(by_occasion=arguments.table == "occasions")
-    write_table(rows, arguments, card.ratings, readable=scorecard_table(card, rows).cells())
+    write_table(rows, arguments, not_counted(card.ratings), readable=scorecard_table(card, rows).cells())
     if arguments.pages:
         _write_files(Path(arguments.pages), pages := own_pages(card))
         tell(f"Wrote {counted(len(pages), 'page')} to {arguments.pages}.")
@@ -138,7 +168,7 @@ def _reference(arguments: Namespace) -> None:
         frame = reference.blanks()[["id", "item"]]
     else:
         frame = reference.to_frame()
-    write_table(frame, arguments, analysis.ratings)
+    write_table(frame, arguments, not_counted(analysis.ratings))
 
 
 def _validate(arguments: Namespace) -> None:
@@ -158,7 +188,7 @@ def _validate(arguments: Namespace) -> None:
         frame = pd.concat(result.prevalence(model, random_sample=is_random).assign(model=model) for model in tests)
     else:
         frame = getattr(result, arguments.table)
-    write_table(frame, arguments, result.ratings)
+    write_table(frame, arguments, not_counted(result.ratings))
     tell(f"Reference: {result.reference_description}.", *result.notes)
     for model, test in tests.items():
         tell(" ".join([*model_verdict(result, model), str(test)]))

@@ -64,7 +64,8 @@ class Flag(NamedTuple):
 
 
 LAYOUT_NAMES = (
-    "wide, long, sheets, coder_item, item_coder, nameless, transposed, blocks, pairs, counts, crosstab, applied"
+    "wide, long, sheets, coder_item, item_coder, nameless, transposed, blocks, pairs, counts, crosstab, applied, "
+    "passages"
 )
 # By the option of ``read_ratings`` that each one sets.
 FLAGS = {
@@ -101,6 +102,7 @@ FLAGS = {
     "decimal": Flag("--decimal", str, "MARK", "the decimal mark; the other one then marks thousands"),
     "rename": Flag("--rename", _pairs, "OLD=NEW", "rename coders"),
     "kinds": Flag("--kind", _pairs, "CODER=KIND", "human, model or reference"),
+    "cut": Flag("--cut", str, "UNITS", "sentences or paragraphs: cut marked passages into such units"),
     "level": Flag("--level", str, "LEVEL", "nominal, ordinal, interval or ratio"),
     "levels": Flag("--levels", _pairs, "ITEM=LEVEL", "the level of single items"),
     "labels": Flag("--labels", names_in, "A,B,C", "all labels, from lowest to highest"),
@@ -117,6 +119,7 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     for option, flag in FLAGS.items():
         add(flag.name, dest=option, type=flag.parse, action=AddUp, metavar=flag.metavar, help=flag.help)
     add("--by-position", action="store_true", default=None, help="match the rows of sheets without ids by their order")
+    add("--all-documents", action="store_true", default=None, help="of marked passages: everyone read every document")
     add("--codebook", metavar="FILE", help="a sheet with the columns item, label and definition")
     add(
         "--reading",

@@ -93,7 +93,8 @@ def build_parser() -> argparse.ArgumentParser:
     validate = commands.add_parser("validate", help="score a model against humans")
     report = commands.add_parser("report", help="write a report for a paper")
     scorecard = commands.add_parser("scorecard", help="each coder against a gold coding, decisions or the others")
-    for each in (agreement, reference, validate, report, scorecard):
+    spans = commands.add_parser("spans", help="agreement on passages that each coder marked")
+    for each in (agreement, reference, validate, report, scorecard, spans):
         add_reading_flags(each)
         flags = ["--humans", "--coders"] if each in (validate, report) else ["--coders"]
         each.add_argument(*flags, dest="coders", type=names_in, action=AddUp, metavar="A,B", help="only these coders")
@@ -111,6 +112,10 @@ def build_parser() -> argparse.ArgumentParser:
     for each in (report, scorecard):
         _add_scoring(each)
     _add_scorecard(scorecard)
+    for each in (report, spans):
+        each.add_argument("--overlap", type=float, metavar="P", help="that two passages need to match, default 0.5")
+    _add_intervals(spans)
+    _add_output(spans, ("metrics", "disagreements", "confusion"))
     for each in (reference, validate, report):
         _add_collapse(each)
     for each in (validate, report):

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,9 @@ import pandas as pd
 
 from reliability_core.data.csv_file import csv_bytes, csv_text
 from reliability_core.data.errors import InputError, require_choice
-from reliability_core.data.ratings import Ratings
 from reliability_core.data.wording import printable
 from reliability_core.output.document import Table
 from reliability_core.output.views.common import without_unnamed_item
-from reliability_core.output.views.reading import not_counted
 from reliability_core.project.saving import save_file
 
 
@@ -25,10 +24,9 @@ def tell(*notes: object) -> None:
 
 
 def write_table(
-    frame: pd.DataFrame, arguments: Namespace, ratings: Ratings, readable: pd.DataFrame | None = None
+    frame: pd.DataFrame, arguments: Namespace, notes: Sequence[str], readable: pd.DataFrame | None = None
 ) -> None:
     """A printed table ends with what was left out. Formats for programs leave that to standard error."""
-    notes = not_counted(ratings)
     format = output_format(arguments)
     if format == "table":
         shown = without_unnamed_item(frame if readable is None else readable)

@@ -9,10 +9,12 @@ from reliability_core.output import sections
 from reliability_core.output.document import Block, Figure, Table
 from reliability_core.output.views import agreement as agreement_views
 from reliability_core.output.views import model as model_views
+from reliability_core.output.views import passages as passage_views
 from reliability_core.output.views.headline import verdict
 from reliability_core.output.views.reading import not_counted
 from reliability_core.output.writers.html_table import html_table
 from reliability_core.project.settings import DEFAULTS
+from reliability_core.spans.result import SpanAgreement
 from reliability_core.validation.result import Validation
 
 
@@ -65,6 +67,17 @@ class ValidationResult(Presentation, Validation):
 
     def _blocks(self) -> list[Block]:
         return sections.model_blocks(self, DEFAULTS.epsilon, random_sample=False)
+
+
+class SpanResult(Presentation, SpanAgreement):
+    """What ``span_agreement`` returns. ``metrics`` is its main table."""
+
+    def _summary(self) -> tuple[list[str], list[Table]]:
+        sentences = [*passage_views.verdict(self, self.recommendation.metric), *passage_views.not_counted(self.spans)]
+        return sentences, [passage_views.results_table(self)]
+
+    def _blocks(self) -> list[Block]:
+        return passage_views.result_blocks(self, self.recommendation.metric)
 
 
 def presented_agreement(result: Agreement) -> AgreementResult:

@@ -15,12 +15,16 @@ from reliability_core.output.text import reproduce
 from reliability_core.output.text.citations import Citations
 from reliability_core.output.text.model_paragraph import validation_texts
 from reliability_core.output.text.paragraph import lone_coder_text, reliability_text
+from reliability_core.output.text.passage_paragraph import passages_text
 from reliability_core.output.text.rater_paragraphs import scorecard_text
 from reliability_core.output.text.reference_paragraph import reference_text
+from reliability_core.output.views.passages import result_blocks
+from reliability_core.output.views.reading import log_table
 from reliability_core.output.writers.latex import latex, latex_table
 from reliability_core.output.writers.markdown import markdown, markdown_table
 from reliability_core.project.analysis import Analysis
 from reliability_core.project.file import is_project_path, project_bytes
+from reliability_core.project.passages import passage_agreement, passage_metric, spans_of
 from reliability_core.project.saving import save_file, zipped
 from reliability_core.project.scoring import reported_scorecard
 from reliability_core.raters.scorecard import Scorecard
@@ -34,6 +38,13 @@ FORMATS = ("docx", "html", "xlsx", "md", "tex", "csv", "svg", "png", "bib", "txt
 
 def checked_report(analysis: Analysis, inputs: tuple[Any, ...] = ()) -> Report:
     """A coefficient that was asked for and does not apply is refused, not replaced."""
+    if analysis.study.is_marked:
+        if analysis.settings.metric is not None:
+            require_choice(
+                "metric for these passages", analysis.settings.metric, passage_agreement(analysis).available_metrics
+            )
+        passage_agreement(analysis)
+        return PassageReport(analysis, inputs)
     analysis.require_levels()
     if analysis.settings.metric is not None and analysis.has_team:
         require_choice("metric for these ratings", analysis.settings.metric, analysis.agreement().available_metrics)
@@ -104,7 +115,12 @@ class Report:
         if analysis.can_validate:
             blocks.append(Heading("Model against humans"))
             blocks += sections.model_blocks(analysis.validation(), settings.epsilon, settings.random_sample)
-        blocks += [Heading("References"), *(Paragraph(text, is_reference=True) for text in self.references)]
+        return blocks + self._closing_blocks
+
+    @property
+    def _closing_blocks(self) -> list[Block]:
+        analysis = self.analysis
+        blocks: list[Block] = [Heading("References"), *(Paragraph(text, is_reference=True) for text in self.references)]
         needs = f"the project file, {reproduce.PROJECT_NAME}" if reproduce.needs_project_file(analysis) else "the data"
         blocks += [Heading("Reproducing these figures"), reproduce.record_table(analysis)]
         blocks += [Paragraph(f"In Python, in the folder that holds {needs}:"), Code(self.snippet)]
@@ -115,7 +131,10 @@ class Report:
     @cached_property
     def tables(self) -> dict[str, Table]:
         printed = [block for block in self.blocks if isinstance(block, Table)]
-        return {table.name: table for table in [*printed, *sections.data_tables(self.analysis)]}
+        return {table.name: table for table in [*printed, *self._data_tables()]}
+
+    def _data_tables(self) -> list[Table]:
+        return sections.data_tables(self.analysis)
 
     @property
     def charts(self) -> dict[str, Any]:
@@ -185,3 +204,37 @@ class Report:
 
     def __repr__(self) -> str:
         return self.paragraph
+
+
+class PassageReport(Report):
+    """On marked passages that have not been cut into units."""
+
+    @cached_property
+    def _text(self) -> tuple[list[str], Citations]:
+        cite = Citations()
+        return [passages_text(self.analysis, cite)], cite
+
+    @property
+    def snippet(self) -> str:
+        return reproduce.passages_snippet(self.analysis)
+
+    @property
+    def commands(self) -> list[str]:
+        return [f"intercoder spans {reproduce.PROJECT_NAME}"] if self.analysis.study.files else []
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        results = result_blocks(passage_agreement(self.analysis), passage_metric(self.analysis))
+        return [Heading("Methods"), Paragraph(self.paragraph), Heading("Agreement"), *results, *self._closing_blocks]
+
+    def _data_tables(self) -> list[Table]:
+        result = passage_agreement(self.analysis)
+        return [
+            Table.of("coefficients", "Coefficients", result.metrics, is_data=True),
+            Table.of("disagreements", "Disagreements", result.disagreements, is_data=True),
+            log_table(spans_of(self.analysis).log, self.analysis.settings.hide_names),
+        ]
+
+
+def report_of(analysis: Analysis) -> Report:
+    return PassageReport(analysis) if analysis.study.is_marked else Report(analysis)

@@ -141,7 +141,7 @@ def rounds_blocks(analysis: Analysis) -> Blocks:
 def data_tables(analysis: Analysis) -> list[Table]:
     """What only the workbook and the archive hold."""
     reference = Table.of("reference", "Reference", analysis.reference().to_frame(), is_data=True)
-    log = log_table(analysis.study.ratings, analysis.settings.hide_names)
+    log = log_table(analysis.study.ratings.log, analysis.settings.hide_names)
     votes = [votes_table(analysis.project)] if analysis.project.rooms else []
     if not analysis.has_team:
         return [reference, *votes, log]

@@ -22,6 +22,7 @@ from reliability_core.output.views.common import within_words
 from reliability_core.output.views.headline import below_minimum, figure, how_many_reach, weak_rows
 from reliability_core.output.views.raters import near_miss_sentence
 from reliability_core.project.analysis import Analysis
+from reliability_core.spans.reading.assemble import left_out_sentence
 
 MOST_NAMED = 30
 WEIGHTS_IN_PAPERS = {"linear": "linear", "squared": "quadratic", "custom": "custom"}
@@ -43,7 +44,7 @@ def reliability_text(analysis: Analysis, cite: Citations) -> str:
         *_heavy_tails(result, metric),
         *_sets_and_trees(analysis, result, cite),
         *rater_sentences(analysis, cite),
-        _software(cite),
+        software(cite),
     ]
     return " ".join(sentences)
 
@@ -58,13 +59,13 @@ def lone_coder_text(analysis: Analysis, cite: Citations) -> str:
     sentences = [
         f"{who} {counted(n_units, 'unit')}{on_items}, so agreement among humans was not assessed.",
         *_handling(analysis),
-        *_general_interval(result.resampling, analysis.settings.group, "gwet2008", cite),
-        _software(cite),
+        *general_interval(result.resampling, _drawn(result.resampling, analysis.group), "gwet2008", cite),
+        software(cite),
     ]
     return " ".join(sentences)
 
 
-def _software(cite: Citations) -> str:
+def software(cite: Citations) -> str:
     return f"The figures were computed with Intercoder {__version__} ({cite('intercoder')})."
 
 
@@ -129,6 +130,12 @@ def _handling(analysis: Analysis) -> Iterator[str]:
         left_out.append(spelled_out(n_items, "further item"))
     if left_out:
         yield f"The analysis leaves out {listing(left_out)} in the data."
+    if spans := analysis.study.spans:
+        yield (
+            f"The coders marked passages freely, and the documents were then cut into {analysis.study.options['cut']} "
+            "as the units. A unit had a code if a passage covered half of it, or lay in it by half."
+        )
+        yield from filter(None, [left_out_sentence(spans.left_out)])
     yield from _nesting(analysis)
     if everything.code_sets:
         yield "Coders could give a unit several codes; each code was analysed as a yes/no item."
@@ -144,7 +151,7 @@ def _handling(analysis: Analysis) -> Iterator[str]:
 
 
 def _nesting(analysis: Analysis) -> Iterator[str]:
-    ratings, group = analysis.study.ratings, analysis.settings.group
+    ratings, group = analysis.study.ratings, analysis.group
     column = group or ratings.nesting_column
     if column is None:
         return
@@ -200,7 +207,7 @@ def _interval(result: Agreement, metric: str, cite: Citations) -> Iterator[str]:
     if is_f_interval and how.interval in FORMULAS:
         yield f"Confidence intervals (CI) come from the F distribution ({cite('mcgraw1996')})."
         return
-    yield from _general_interval(how, result.group, formula, cite)
+    yield from general_interval(how, _drawn(how, result.group), formula, cite)
     if speaks_of_other_coders(metric, how):
         yield f"They also allow for the sampling of coders, by a generalized pivot ({cite('tian2004')})."
     if how.interval == "bayes" and not any(are_fitted):
@@ -210,15 +217,20 @@ def _interval(result: Agreement, metric: str, cite: Citations) -> Iterator[str]:
         yield f"The table of results gives the {published} beside each."
 
 
-def _general_interval(how: Resampling, group: str | None, formula: str, cite: Citations) -> Iterator[str]:
-    drawn = "whole groups" if group else "units" if how.groups is None else "units with all their occasions"
+def _drawn(how: Resampling, group: str | None) -> str:
+    return "whole groups" if group else "units" if how.groups is None else "units with all their occasions"
+
+
+def general_interval(
+    how: Resampling, drawn: str, formula: str, cite: Citations, prior: str = "two units"
+) -> Iterator[str]:
     draws = f"{how.bootstrap:,} draws, seed {how.seed}"
     start = "Confidence intervals (CI)"
     if not how.bootstrap:
         return
     if how.interval == "bayes":
         yield (
-            f"{start} come from Intercoder's own method ({draws}), which adds a weak prior worth two units and a "
+            f"{start} come from Intercoder's own method ({draws}), which adds a weak prior worth {prior} and a "
             f"widening for small or heavy-tailed samples to a Bayesian bootstrap of {drawn} ({cite('rubin1981')})."
         )
     elif how.interval in BOOTSTRAPS:

@@ -13,6 +13,7 @@ from reliability_core.measures.sets import SET_METRICS
 from reliability_core.output.document import Table
 from reliability_core.project.analysis import Analysis
 from reliability_core.project.corrections.files import PASTED_PREFIX
+from reliability_core.project.passages import passage_agreement, passage_metric
 from reliability_core.project.scoring import reported_scorecard
 from reliability_core.project.settings import DEFAULTS
 from reliability_core.raters.measurement import measured_panels
@@ -37,7 +38,19 @@ def record_table(analysis: Analysis) -> Table:
 
 def _settings_in_force(analysis: Analysis) -> Keywords:
     settings = analysis.settings
+    if analysis.study.is_marked:
+        spans = passage_agreement(analysis).spans
+        chosen = {
+            "coders": ", ".join(spans.coders),
+            "items": ", ".join(settings.items or ()),
+            "metric": passage_metric(analysis),
+        }
+        return chosen | {
+            name: getattr(settings, name) for name in ("overlap", "interval", "conf_level", "bootstrap", "seed")
+        }
     return settings.to_dict() | {
+        "overlap": None,
+        "group": analysis.group,
         "coders": ", ".join(map(analysis.shown, analysis.in_shown_order(analysis.voters))),
         "items": ", ".join(settings.items or ()),
         "models": ", ".join(map(analysis.shown, analysis.in_shown_order(analysis.models))),
@@ -51,7 +64,9 @@ def _settings_in_force(analysis: Analysis) -> Keywords:
 
 
 def needs_project_file(analysis: Analysis) -> bool:
-    """Decisions, hidden names, custom weights and pasted tables are kept nowhere else."""
+    """Decisions, hidden names, custom weights, pasted tables and how passages are read are kept nowhere else."""
+    if analysis.study.spans:
+        return True
     is_pasted = any(file.name.startswith(PASTED_PREFIX) for file in analysis.study.files)
     has_own_weights = not isinstance(analysis.settings.weight, str)
     return analysis.project.has_decisions or analysis.settings.hide_names or has_own_weights or is_pasted
@@ -138,6 +153,13 @@ def snippet(analysis: Analysis) -> str:
     if analysis.can_validate:
         lines += [validate, *_validation_lines(analysis)]
     return "\n".join(lines)
+
+
+def passages_snippet(analysis: Analysis) -> str:
+    if not analysis.study.files:
+        return "# Save the passages as a file and report on that, to get a project that can be opened again."
+    lines = ["import reliability_core as rc", "", f"result = rc.span_agreement({PROJECT_NAME!r})"]
+    return "\n".join([*lines, _printed("result.metrics"), _printed("result.confusion()")])
 
 
 def _reading_lines(analysis: Analysis) -> list[str]:

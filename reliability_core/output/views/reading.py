@@ -1,11 +1,13 @@
 """What the reader understood, as sentences, tables and charts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from reliability_core.data.arrays import dense, tabulate
 from reliability_core.data.labels import item_phrase, near_misses
-from reliability_core.data.ratings import Item, Ratings
+from reliability_core.data.ratings import Item, LogEntry, Ratings
 from reliability_core.data.wording import counted, listing, quoted
 from reliability_core.output.charts.specs import MOST_HEATMAP_ROWS, Heatmap
 from reliability_core.output.document import Table
@@ -84,8 +86,8 @@ def ledger_table(ratings: Ratings) -> Table:
     return Table.of("ledger", "Where every cell went", frame, note)
 
 
-def log_table(ratings: Ratings, hides_names: bool = False) -> Table:
-    entries = [(entry.where, entry.message) for entry in ratings.log]
+def log_table(log: Sequence[LogEntry], hides_names: bool = False) -> Table:
+    entries = [(entry.where, entry.message) for entry in log]
     entries = [("", "The log is left out, because it names the coders.")] if hides_names else entries
     return Table.of(
         "reading-log", "Reading log", pd.DataFrame(entries, columns=["Source", "What was done"]), is_data=True

@@ -15,6 +15,6 @@ def template(name: str) -> bytes:
     for file in sample_project(name).study.files:
         header, *rows = file.tables()[0].rows(slice(TEMPLATE_ROWS + 1))
         frame = pd.DataFrame(rows, columns=header)
-        frame[frame.columns[1:].drop(["session", "rater"], errors="ignore")] = ""
+        frame[frame.columns[1:].drop(["session", "rater", "coder"], errors="ignore")] = ""
         files[file.name] = file.data if file.name == "codebook.csv" else csv_bytes(frame)
     return zipped(files)

@@ -1,0 +1,136 @@
+import json
+
+import pandas as pd
+import pytest
+
+import reliability_core as rc
+from tests.spans.files import MARKED, TEXT, brat, qdpx, table, zipped
+
+CODERS = ("ana", "luis")
+
+
+def passages(source, **options):
+    frame = rc.read_spans(source, **options).to_frame()
+    return sorted(frame[["coder", "start", "end", "code"]].itertuples(index=False, name=None))
+
+
+def of(coder):
+    return [row for row in MARKED if row[0] == coder]
+
+
+def lines(records):
+    return "\n".join(map(json.dumps, records))
+
+
+def label_studio():
+    def result(_, start, end, code):
+        value = {"start": start, "end": end, "text": TEXT[start:end], "labels": [code]}
+        return {"value": value, "from_name": "label", "to_name": "text", "type": "labels"}
+
+    annotations = [{"completed_by": name, "result": [result(*row) for row in of(name)]} for name in CODERS]
+    return {"export.json": json.dumps([{"id": 1, "data": {"text": TEXT}, "annotations": annotations}])}
+
+
+def prodigy(name):
+    spans = [{"start": start, "end": end, "label": code} for _, start, end, code in of(name)]
+    return {"text": TEXT, "_input_hash": 1, "_view_id": "ner_manual", "_annotator_id": name, "spans": spans}
+
+
+EXPORTS = {
+    "one sheet": {"all.csv": table().to_csv(index=False), "d1.txt": TEXT},
+    "a sheet each": {f"{name}.csv": table(of(name)).drop(columns="coder").to_csv(index=False) for name in CODERS},
+    "brat": {"study.zip": zipped(brat())},
+    "one project": {"all.qdpx": qdpx()},
+    "a project each": {f"{name}.qdpx": qdpx(of(name)) for name in CODERS},
+    "Label Studio": label_studio(),
+    "Prodigy": {"ner.jsonl": lines(map(prodigy, CODERS))},
+    "doccano": {
+        f"{name}.jsonl": lines([{"id": 1, "text": TEXT, "label": [row[1:] for row in of(name)]}]) for name in CODERS
+    },
+}
+
+
+@pytest.mark.parametrize("kind", EXPORTS)
+def test_every_export_gives_the_same_passages(write, kind):
+    assert passages([write(name, content) for name, content in EXPORTS[kind].items()]) == sorted(MARKED)
+
+
+def test_passages_are_never_read_as_ratings():
+    with pytest.raises(rc.InputError, match="passages that each coder marked"):
+        rc.agreement(table())
+
+
+def test_passages_that_were_cut_beforehand_are_ordinary_units():
+    rows = [(coder, 10 * n, 10 * n + 9, "abc"[n % len(coder) % 3]) for coder in CODERS for n in range(12)]
+    assert len(rc.read_ratings(table(rows)).units) == 12
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("unit", ["utf-32-le", "utf-16-le"])
+def test_quotes_settle_how_offsets_count_line_ends_and_emoji(write, newline, unit):
+    text = newline.join(["Well 😀😀", "", "fares rose", "and 🚌 buses are late"])
+    starts = {
+        words: len(text[: text.index(words)].encode(unit)) // len("a".encode(unit)) for words in ("fares", "buses")
+    }
+    rows = [(coder, start, start + 5, "cost") for coder in CODERS for start in starts.values()]
+    sheet = table(rows).assign(quote=[*starts] * 2)
+    spans = rc.read_spans([write("all.csv", sheet.to_csv(index=False)), write("d1.txt", text.encode())])
+    assert [spans.quote(0, row.start, row.end) for row in spans.rows.itertuples()] == [*starts] * 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"study/luis/d1.txt": TEXT.replace("new", "old")},
+        {"study/luis/d1.ann": "T1\ttime 0 600\t\n"},
+        {"study/luis/d1.ann": "T1\ttime 20 27\tThe bus\n"},
+    ],
+    ids=["copies differ", "past the text", "another quote"],
+)
+def test_what_does_not_fit_the_text_is_refused_by_the_documents_name(write, change):
+    with pytest.raises(rc.InputError, match="“d1”"):
+        rc.read_spans(write("study.zip", zipped(brat() | change)))
+
+
+def test_a_project_brings_its_tree_and_counts_what_is_no_text(write):
+    picture = "<PictureSource><PictureSelection><Coding/></PictureSelection></PictureSource>"
+    with pytest.warns(UserWarning, match="1 coding of an image"):
+        spans = rc.read_spans(write("all.qdpx", qdpx(more=picture)))
+    assert spans.tree.parents == {"time": "burden", "cost": "burden"}
+
+
+def test_xml_entities_are_refused(write):
+    with pytest.raises(rc.InputError, match="XML entities"):
+        rc.read_spans(write("all.qdpx", qdpx(head='<!DOCTYPE p [<!ENTITY a "aaaa">]>')))
+
+
+def test_no_path_leads_out_of_a_project(write):
+    beside = write("beside.txt", TEXT)
+    for path in (f"absolute://{beside}", "relative://../beside.txt"):
+        assert not rc.read_spans(write("all.qdpx", qdpx(path=path))).texts
+
+
+def test_a_document_that_one_coder_has_is_left_out_unless_all_read_it():
+    sheet = pd.concat([table(), table(of("ana"), "d2")])
+    with pytest.warns(UserWarning, match="“d2”"):
+        assert rc.span_agreement(sheet).n_documents == 1
+    assert rc.span_agreement(sheet, all_documents=True).n_documents == 2
+
+
+def test_cutting_gives_ordinary_units(write):
+    path = write("study.zip", zipped(brat()))
+    ratings = rc.read_ratings(path, cut="sentences")
+    assert list(ratings.context.text) == ["The bus is late.", "Fares went up again.", "I like the new seats."]
+    by_hand = pd.DataFrame({"ana": ["yes", "no", "no"], "luis": ["yes", "yes", "no"]})
+    assert rc.agreement(ratings, items="time").point("cohen_kappa") == rc.agreement(by_hand).point("cohen_kappa")
+    assert len(rc.read_ratings(path, cut="paragraphs").units) == 2
+    with pytest.raises(rc.InputError, match="needs the texts"):
+        rc.read_ratings(table(), cut="sentences")
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("name", ["brat", "doccano/AliceInWonderland.jsonl", "nvivo/one_coder.qdpx"])
+def test_real_exports_are_read_with_passages_that_start_at_words(study_data, name):
+    spans = rc.read_spans(study_data / "spans" / name)
+    before = [spans.quote(row.document, max(row.start - 1, 0), row.start + 1) for row in spans.rows.itertuples()]
+    assert sum(len(pair) == 2 and pair.isalpha() for pair in before) < len(before) / 10
