@@ -72,6 +72,7 @@ CRITERIA = {
 SEVERITY = {"rater_1": 0.0, "rater_2": 0.1, "rater_3": -0.6, "rater_4": 0.2}
 # Each reader's leaning in the first session, and its change from one to the next.
 READERS = {"reader_1": (0, 0), "reader_2": (0.1, 0), "reader_3": (-0.8, 0), "reader_4": (-0.7, 0.7), "reader_5": (0, 0)}
+SMALL_TALK = ("That is how it is most days.", "I said so to my sister as well.", "It was the same last year.")
 
 
 def write(path: Path, rows: list[dict[str, Any]]) -> None:
@@ -173,8 +174,30 @@ def write_readers(folder: Path, rng: random.Random) -> None:
     )
 
 
+def write_interviews(folder: Path, rng: random.Random) -> None:
+    """Each coder may miss a passage, give it a neighbouring code, or run it on into the next sentence."""
+    texts, passages, codes = [], [], list(THEMES)
+    for number in range(1, 25):
+        document, text = f"interview {number:02}", ""
+        for code in rng.choices(codes, k=rng.randint(5, 9)):
+            is_vague = rng.random() < THEMES[code].vagueness
+            start = len(text)
+            text += rng.choice(THEMES[code].vague if is_vague else THEMES[code].plain)
+            end = len(text)
+            text += f" {rng.choice(SMALL_TALK)}\n"
+            for coder in ("coder_a", "coder_b", "coder_c"):
+                if rng.random() > (0.35 if is_vague else 0.05):
+                    own = rng.choice(codes) if rng.random() < (0.3 if is_vague else 0.04) else code
+                    past = len(text) - 1 if rng.random() < 0.2 else end
+                    passages.append({"document": document, "coder": coder, "start": start, "end": past, "code": own})
+        texts.append({"document": document, "text": text.strip()})
+    write(folder / "passages.csv", passages)
+    write(folder / "texts.csv", texts)
+
+
 if __name__ == "__main__":
     target = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
     write_themes(target / "themes", random.Random(1))
     write_rubric(target / "rubric", random.Random(2))
     write_readers(target / "readers", random.Random(3))
+    write_interviews(target / "interviews", random.Random(4))

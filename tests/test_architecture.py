@@ -11,7 +11,7 @@ LAYERS = [
     "about",
     "data",
     "sheets measures",
-    "reference planning",
+    "reference planning spans",
     "validation raters",
     "meeting",
     "room",
@@ -72,5 +72,5 @@ def test_every_public_name_loads():
 def test_the_simulated_samples_come_from_their_script(tmp_path):
     subprocess.run([sys.executable, SAMPLES / "simulate.py", tmp_path], check=True)
     written = {path.relative_to(tmp_path): path.read_bytes() for path in tmp_path.glob("*/*.csv")}
-    assert len(written) == 12
+    assert len(written) == 14
     assert written == {name: (SAMPLES / name).read_bytes() for name in written}

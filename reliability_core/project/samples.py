@@ -40,6 +40,11 @@ SAMPLES = {
         ("reads.csv", "gold.csv", "codebook.csv"),
         {"occasion_col": "session"},
     ),
+    "interviews": Sample(
+        "Interviews (simulated)",
+        "Three coders mark passages of their own choosing in 24 short interviews.",
+        ("passages.csv", "texts.csv"),
+    ),
     "fleiss1971": Sample(
         "Diagnoses (Fleiss, 1971)",
         "Six diagnoses for each of 30 patients, as counts. Psychological Bulletin, 76(5), 378–382.",
