@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts.agreement import coefficients, pairs, raters
+from pages.parts.agreement import coefficients, pairs, passages, raters
 from pages.ui import frame, show
 from pages.ui.confusion import beside_or_below
 from pages.ui.controls import button, current, sections
@@ -81,7 +81,9 @@ def among_coders() -> None:
     frame.redrawn_alone(details)(result, metric)
 
 
-if analysis.is_retest:
+if analysis.study.is_marked:
+    passages.among_coders()
+elif analysis.is_retest:
     raters.retest()
 elif analysis.has_team or analysis.settings.coders is not None:
     among_coders()

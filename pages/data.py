@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts.data import loading
+from pages.parts.data import loading, passages
 from pages.parts.data.by_hand import by_hand
 from pages.parts.data.corrections import coders_section, labels_section
 from pages.parts.data.sheet import sheet
@@ -58,7 +58,7 @@ def points_to_check() -> None:
 
 
 def log_section() -> None:
-    show.table(log_table(study.ratings, hides_names))
+    show.table(log_table(study.ratings.log, hides_names))
     if not hides_names:
         show.heading("Where every cell went")
         show.table(ledger_table(study.ratings))
@@ -91,6 +91,10 @@ def loaded() -> None:
 
 if loading.waiting_files():
     loading.ask_about_arrival()
+elif study.spans:
+    tabs = passages.what_is_read(study.spans)
+    loading.add_files()
+    sections("data", tabs | {"Studies": loading.other_data})
 elif study.files:
     loaded()
 else:

@@ -7,12 +7,12 @@ import streamlit as st
 from pages.ui import show
 from pages.ui.controls import pick, sections
 from pages.ui.server import workspace
-from reliability_core.output.report import Report
+from reliability_core.output.report import report_of
 from reliability_core.output.text.reproduce import PROJECT_NAME, READING_NAME, needs_project_file, record_table
 
 WHOLE = {"docx": "Word", "tex": "LaTeX", "html": "Web page", "xlsx": "Excel", "zip": "Everything (zip)"}
 analysis = workspace().analysis
-report = analysis.cached(Report, analysis)
+report = analysis.cached(report_of, analysis)
 paragraph = report.paragraph
 
 

@@ -11,6 +11,7 @@ import streamlit as st
 
 from pages.ui import show
 from pages.ui.controls import button
+from pages.ui.cutting import cut_buttons
 from pages.ui.question import ask
 from pages.ui.rooms import interrupted, offer_to_reopen
 from pages.ui.server import keep_study_on_refresh, workspace
@@ -34,6 +35,7 @@ PAGES = {
     "room": "sensors",
 }
 ANALYSES = ("Agreement", "Reference", "Model", "Meeting", "Report")
+FOR_PASSAGES = ("Agreement", "Report")
 
 
 def page(name: str) -> Any:
@@ -83,7 +85,7 @@ def run(current: Any) -> None:
                 if work.refusal:
                     show.refusal(work.refusal)
         try:
-            if current.title not in ANALYSES or _is_ready():
+            if current.title not in ANALYSES or _is_ready(current.title):
                 current.run()
         except InputError as error:
             show.refusal(error)
@@ -98,26 +100,30 @@ def _ways_back() -> None:
     work = workspace()
     link("data", "Check the sheets on the Data page")
     usual = Settings(hide_names=work.project.settings.hide_names, models=work.project.settings.models)
-    if work.project.settings != usual and not work.project.study.refusal:
+    if work.project.settings != usual and (work.project.study.is_marked or not work.project.study.refusal):
         button("Or go back to the usual choices", work.change, partial(replace, settings=usual))
 
 
-def _is_ready() -> bool:
+def _is_ready(title: str) -> bool:
     project = workspace().project
+    refusal = None if project.study.is_marked else project.study.refusal
     if not project.study.files:
         has_studies = any(entry.id != workspace().current.id for entry in workspace().shelf.entries())
         lead = "Which study do you want to go on with?" if has_studies else "There is nothing to analyse yet."
         show.answer(lead, "Add your coding sheets, or try a sample.")
         link("data", "Go to the Data page")
         list_studies()
-    elif isinstance(project.study.refusal, Question) or (project.study.refusal and project.settings.hide_names):
+    elif project.study.is_marked and title not in FOR_PASSAGES:
+        show.answer(f"{title} needs units that all coders share.", "Here each coder marked passages of their own.")
+        cut_buttons()
+    elif isinstance(refusal, Question) or (refusal and project.settings.hide_names):
         show.answer("There is a question about your sheets.", "No figure is given until it is answered.")
         link("data", "Answer it on the Data page")
-    elif project.study.refusal:
-        raise project.study.refusal
+    elif refusal:
+        raise refusal
     elif () in (project.settings.coders, project.settings.items):
         show.answer("Choose the coders and the items.", "They are in the sidebar, and hold on every page.")
-    elif question := workspace().analysis.level_question():
+    elif not project.study.is_marked and (question := workspace().analysis.level_question()):
         ask(question, project.study, workspace().read)
     else:
         return True

@@ -15,6 +15,8 @@ from reliability_core.data.errors import MAX_DRAWS
 from reliability_core.data.wording import percent, sentence_case
 from reliability_core.measures.engine.intervals import INTERVALS
 from reliability_core.output.views.studies import study_title
+from reliability_core.project.analysis import Analysis
+from reliability_core.project.passages import spans_of
 from reliability_core.project.shelf import entry_of
 
 MOST_CHIPS = 30
@@ -30,23 +32,27 @@ def sidebar(work: Workspace, is_analysis: bool) -> None:
         if work.current.room or work.project.rooms:
             save_project_button("save project")
         return
-    if is_analysis and not analysis.study.refusal:
-        ratings = analysis.study.ratings
-        if not ratings.anonymous:
-            _several(
-                "Coders",
-                "coders",
-                analysis.in_shown_order(ratings.coders),
-                analysis.usual_coders,
-                format_func=analysis.shown,
-            )
-        if len(ratings.items) > 1:
-            _several("Items", "items", list(ratings.items), list(ratings.items), most_chips=6)
+    if is_analysis and (analysis.study.is_marked or not analysis.study.refusal):
+        _coders_and_items(analysis)
         if (details := st.expander("Intervals", key="interval options", on_change="rerun")).open:
             with details:
                 _intervals()
     setting(st.toggle, "Hide coders' names", "hide_names")
     save_project_button("save project")
+
+
+def _coders_and_items(analysis: Analysis) -> None:
+    if analysis.study.is_marked:
+        spans = spans_of(analysis)
+        coders, usual, noun, items = spans.coders, spans.team, "Codes", spans.tree.in_order(spans.codes)
+    else:
+        ratings = analysis.study.ratings
+        coders, usual = () if ratings.anonymous else ratings.coders, analysis.usual_coders
+        noun, items = "Items", list(ratings.items)
+    if coders:
+        _several("Coders", "coders", analysis.in_shown_order(coders), usual, format_func=analysis.shown)
+    if len(items) > 1:
+        _several(noun, "items", items, items, most_chips=6)
 
 
 def _study_in_hand(work: Workspace) -> None:
@@ -104,7 +110,7 @@ def _intervals() -> None:
     setting(st.selectbox, "Confidence level", "conf_level", options=[0.8, 0.9, 0.95, 0.99], format_func=percent)
     setting(st.number_input, "Draws", "bootstrap", min_value=0, max_value=MAX_DRAWS, step=1000)
     setting(st.number_input, "Seed", "seed", min_value=0, step=1)
-    if columns := work.project.study.ratings.grouping_columns:
+    if not work.project.study.is_marked and (columns := work.project.study.ratings.grouping_columns):
         control(
             st.selectbox,
             "Units belong together by",
@@ -113,6 +119,6 @@ def _intervals() -> None:
             "group",
             options=columns,
             index=None,
-            placeholder="Nothing: each stands alone",
+            placeholder=work.project.study.ratings.usual_group or "Nothing: each stands alone",
             help="For segments of interviews, choose the interview. Whole groups are then resampled.",
         )

@@ -22,7 +22,9 @@ from reliability_core.project.study import Study
 from reliability_core.sheets.files import SourceFile
 
 SAMPLES_A_ROW = 3
-FORMATS = "Coding sheets (Excel, CSV, SPSS, Stata, JSON, Parquet or a zip), a codebook, or a saved project"
+FORMATS = (
+    "Coding sheets (Excel, CSV, SPSS, Stata, JSON, Parquet or a zip), marked passages, a codebook, or a saved project"
+)
 
 
 def add_files() -> None:
@@ -41,7 +43,7 @@ def _paste() -> None:
 
 def receive(files: list[SourceFile]) -> None:
     work = workspace()
-    sheets, refusals = readable([file for file in files if not is_project_path(file.name)])
+    sheets, refusals = readable([file for file in files if not is_project_path(file.name)], work.project.study.files)
     for file in files:
         try:
             if is_project_path(file.name):

@@ -74,6 +74,12 @@ def arrival(
 
 def _comparison(study: Study, alone: Study) -> tuple[bool, list[str]]:
     """Whether the two may well be about the same units, and why."""
+    if study.spans and alone.spans:
+        documents = alone.spans.documents
+        n_shared = int(documents.isin(study.spans.documents).sum())
+        return n_shared > 0, [f"This study has {n_shared:,} of the {counted(len(documents), 'document')} that arrived."]
+    if alone.spans and not study.refusal:
+        return False, ["This study has fixed units, and what arrived are marked passages."]
     if study.refusal or alone.refusal:
         return True, []
     old, new = study.ratings, alone.ratings
@@ -92,6 +98,8 @@ def _comparison(study: Study, alone: Study) -> tuple[bool, list[str]]:
 
 
 def _has_the_same_coders(study: Study, alone: Study) -> bool:
+    if study.spans and alone.spans:
+        return set(study.spans.coders) <= set(alone.spans.coders)
     return not study.refusal and not alone.refusal and set(study.ratings.coders) <= set(alone.ratings.coders)
 
 
@@ -166,6 +174,8 @@ def _with_decided_items_kept(study: Study, before: Study) -> Study:
 
 
 def _with_outcome(option: Option) -> Option:
+    if option.study.spans:
+        return option._replace(caption=f"{option.caption} ({option.study.spans.size_in_words})")
     if option.study.refusal:
         return option
     return option._replace(caption=f"{option.caption} ({option.study.ratings.size_in_words})")

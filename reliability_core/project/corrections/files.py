@@ -21,8 +21,10 @@ from reliability_core.sheets.sources import Source, open_source, with_own_names
 PASTED_PREFIX, REFERENCE_SHEET = "pasted table", "reference sheet"
 
 
-def readable(files: Sequence[SourceFile]) -> tuple[list[SourceFile], list[InputError]]:
-    """The files that open, or would with a correction, and the refusals of the rest."""
+def readable(
+    files: Sequence[SourceFile], beside: Sequence[SourceFile] = ()
+) -> tuple[list[SourceFile], list[InputError]]:
+    """The files that open, or would with a correction, and the refusals of the rest. Passages need not be tables."""
     kept, refusals = [], []
     for file in files:
         try:
@@ -32,6 +34,8 @@ def readable(files: Sequence[SourceFile]) -> tuple[list[SourceFile], list[InputE
                 refusals.append(error)
                 continue
         kept.append(file)
+    if refusals and Study((*beside, *files)).holds_passages:
+        return list(files), []
     return kept, refusals
 
 

@@ -1,0 +1,70 @@
+"""Marked passages, as they were read."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from pages.ui import show
+from pages.ui.controls import button, control, go_to, pick
+from pages.ui.cutting import cut_buttons
+from pages.ui.server import workspace
+from pages.ui.undoing import undo_buttons
+from reliability_core.data.errors import InputError
+from reliability_core.data.spans import Spans
+from reliability_core.output.views import passages as views
+from reliability_core.output.views.reading import log_table
+from reliability_core.project.corrections.files import without_file
+from reliability_core.project.corrections.options import corrected
+from reliability_core.project.passages import passage_agreement
+
+
+def what_is_read(spans: Spans) -> dict[str, Callable[[], None]]:
+    """Gives the tabs that go below."""
+    work = workspace()
+    hides_names = work.project.settings.hide_names
+    shown = spans.rename_coders(work.analysis.aliases)
+    lead, detail = views.summary(shown)
+    if cut := work.project.study.options.get("cut"):
+        detail += f" They are cut into {cut}."
+    show.answer(lead, detail)
+    try:
+        passage_agreement(work.analysis.with_settings(coders=None, items=None))
+    except InputError as error:
+        show.refusal(error)
+    with st.container(horizontal=True):
+        button("See the agreement", go_to, "agreement", type="primary", icon=":material/arrow_forward:")
+        undo_buttons()
+    cut_buttons()
+    show.warning(*(entry for entry in shown.log if entry.check), *views.not_counted(shown))
+    tabs: dict[str, Callable[[], None]] = {
+        "Coders": partial(_coders, shown),
+        "Codes": lambda: show.table(views.codes_table(shown)),
+    }
+    if not hides_names:
+        tabs["Files"] = _files
+    tabs["Log"] = lambda: show.table(log_table(spans.log, hides_names))
+    return tabs
+
+
+def _coders(spans: Spans) -> None:
+    work = workspace()
+    show.table(views.coverage_table(spans))
+    is_stated = bool(work.project.study.options.get("all_documents"))
+    if is_stated or not spans.worked.all():
+        control(
+            st.toggle,
+            "Every coder read every document, even those in which they marked nothing",
+            is_stated,
+            lambda new: work.read(corrected(work.project.study, {"all_documents": new or None})),
+            "all documents",
+        )
+
+
+def _files() -> None:
+    work = workspace()
+    study = work.project.study
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = pick("File", [file.name for file in study.files], "passage file", width=360)
+        button("Remove this file", lambda: work.read(without_file(study, name)), icon=":material/delete:")
+    show.note(name)

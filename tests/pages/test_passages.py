@@ -1,0 +1,42 @@
+import pytest
+
+from tests.spans.files import MARKED, TEXT, brat, qdpx, table, zipped
+
+PAGES = ["data", "agreement", "reference", "model", "meeting", "report", "plan"]
+
+
+def test_other_pages_offer_to_cut_and_the_cut_can_be_taken_back(dashboard):
+    dashboard.upload(**{"study.zip": zipped(brat())})
+    assert "Read 5 passages: 2 coders, 3 codes, 1 document." in dashboard.text
+    assert "no interval from 1 document" in dashboard.go("agreement").text
+    assert "needs units that all coders share" in dashboard.go("meeting").text
+    assert "Fares went up again." in dashboard.click("Cut into sentences").text
+    dashboard.go("data").click("Back to the passages")
+    assert "not marked" in viewer(dashboard)
+
+
+def viewer(dashboard):
+    dashboard.work.view["passages"] = "Side by side"
+    return dashboard.go("agreement").text
+
+
+@pytest.mark.parametrize("cut", [False, True])
+def test_every_page_draws_and_hidden_names_stay_hidden(dashboard, cut):
+    dashboard.upload(**{"all.qdpx": qdpx()}).set("toggle", "Hide coders' names", True)
+    if cut:
+        dashboard.click("Cut into sentences")
+    for page in PAGES:
+        assert "luis" not in dashboard.go(page).text
+        assert not dashboard.refusal
+    assert "luis" not in viewer(dashboard)
+
+
+def test_a_text_and_a_second_coder_can_come_later(dashboard):
+    dashboard.upload(ana=table(MARKED[:2]))
+    assert "agreement needs two" in dashboard.refusal
+    dashboard.add(luis=table(MARKED[2:]))
+    assert "needs the texts" in dashboard.click("Cut into sentences").refusal
+    dashboard.add(**{"d1.txt": TEXT.encode()})
+    assert "Fares went up again." in viewer(dashboard)
+    dashboard.go("data").replace(luis=table(MARKED[2:4]))
+    assert "Read 4 passages" in dashboard.text
