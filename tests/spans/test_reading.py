@@ -62,7 +62,7 @@ def test_passages_are_never_read_as_ratings():
 
 def test_passages_that_were_cut_beforehand_are_ordinary_units():
     rows = [(coder, 10 * n, 10 * n + 9, "abc"[n % len(coder) % 3]) for coder in CODERS for n in range(12)]
-    assert len(rc.read_ratings(table(rows)).units) == 12
+    assert len(rc.read_ratings(table(rows), roles={"end": "context"}).units) == 12
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
