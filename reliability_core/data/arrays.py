@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Matrix = Any  # a NumPy array or a SciPy sparse array: both support ``@`` and row slices
 
-DENSE_CELLS = 4_000_000
+SMALL_CELLS, DENSE_CELLS = 250_000, 4_000_000
 
 
 def tabulate(rows: Array, columns: Array, weights: Array | None, shape: tuple[int, int]) -> Matrix:
     """Sum ``weights`` into a table, which is sparse when it is large and mostly empty."""
     size = shape[0] * shape[1]
-    if size <= max(DENSE_CELLS, 4 * len(rows)):
+    if size <= max(SMALL_CELLS, min(DENSE_CELLS, 32 * len(rows)), 4 * len(rows)):
         cells = rows.astype(np.int64) * shape[1] + columns
         return np.bincount(cells, weights, minlength=size).astype(float, copy=False).reshape(shape)
     from scipy import sparse  # slow to import, and small studies never need it

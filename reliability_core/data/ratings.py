@@ -64,7 +64,10 @@ class Item:
     @cached_property
     def coders(self) -> Array:
         """The codes of the coders who rated this item."""
-        return np.flatnonzero(is_used(self.coder, int(self.coder.max(initial=0)) + 1))
+        size = int(self.coder.max(initial=0)) + 1
+        if is_used(self.coder[:: 1 + len(self.coder) // 1000], size).all():  # a glance usually finds them all
+            return np.arange(size)
+        return np.flatnonzero(is_used(self.coder, size))
 
     @cached_property
     def ratings_per_unit(self) -> Array:

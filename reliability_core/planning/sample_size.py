@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from reliability_core.data.arrays import Array, dense, is_used
+from reliability_core.data.arrays import Array, dense, is_used, tabulate
 from reliability_core.data.errors import InputError, require_number
 from reliability_core.data.labels import item_phrase, numbers
 from reliability_core.data.ratings import Item
@@ -26,8 +26,8 @@ POPULATION_RATINGS = 400_000
 FEWEST_POSITIVES = 10
 MOST_CODERS = 30
 MOST_LABELS = 30
-MOST_PATTERNS = 150  # of a study
-MOST_SUMS = 160  # of a batch of studies
+MOST_PATTERNS = 120  # of a study
+MOST_SUMS = 1000  # of a batch of studies
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,21 +217,24 @@ def _study(population: Statistic, counts: Array, rng: np.random.Generator) -> tu
         return features, counts[present]
     # Blocks of units, as the engine itself uses past its own, larger, limit.
     units = rng.permutation(np.repeat(np.arange(len(present)), counts[present]))
-    starts = np.arange(MOST_PATTERNS) * len(units) // MOST_PATTERNS
-    return np.add.reduceat(features[units], starts), np.ones(MOST_PATTERNS)
+    blocks = np.arange(len(units)) * MOST_PATTERNS // len(units)
+    return dense(tabulate(blocks, units, None, (MOST_PATTERNS, len(present)))) @ features, np.ones(MOST_PATTERNS)
 
 
 def _side_by_side(population: Statistic, studies: list[tuple[Array, Array]]) -> Statistic:
     """One statistic with a figure for each study. They share the draws of the prior."""
+    from scipy import sparse  # slow to import
+
     width = population.features.shape[1]
     counts = np.concatenate([own for _, own in studies], dtype=float)
-    observed = np.zeros((len(counts), len(studies), width))
+    stacked = sparse.coo_array(np.vstack([features for features, _ in studies]))
     study_of_row = np.repeat(np.arange(len(studies)), [len(own) for _, own in studies])
-    observed[np.arange(len(counts)), study_of_row] = np.vstack([features for features, _ in studies])
+    places = stacked.row, stacked.col + width * study_of_row[stacked.row]
+    observed = sparse.coo_array((stacked.data, places), shape=(len(counts), width * len(studies)))
     pseudo = np.tile(dense(population.features[len(population.counts) :]), len(studies))
 
     def compute(sums: Array) -> Array:
         return one_minus_ratio(population.compute(sums.reshape(-1, width))).reshape(len(sums), -1)
 
-    features = np.vstack([observed.reshape(len(counts), -1), pseudo])
+    features = sparse.vstack([observed, sparse.coo_array(pseudo)], format="csr")
     return replace(population, features=features, compute=compute, counts=counts, compute_drawn=None)

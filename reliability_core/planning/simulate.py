@@ -52,5 +52,5 @@ def ratings_of_table(
     """One unnamed item, whose scale is ``labels`` in that order."""
     scale = Scale(tuple(labels), scores=np.arange(1.0, len(labels) + 1), level=level, n_declared=len(labels))
     names = tuple(coders or (f"coder {number + 1}" for number in range(table.shape[1])))
-    units = pd.Index(np.arange(1, len(table) + 1).astype(str), name="id")
+    units = pd.RangeIndex(1, len(table) + 1, name="id").astype("str")
     return Ratings(units, names, {UNNAMED_ITEM: item_of_table(UNNAMED_ITEM, table, scale)})

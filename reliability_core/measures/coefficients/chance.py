@@ -82,9 +82,10 @@ def conger_kappa(patterns: Patterns, distance: Distance) -> Statistic:
     given = distance.spread(patterns.pattern, patterns.label, ones, len(patterns), patterns.coder, n_coders)
 
     def expected(sums: Array) -> Array:
-        shares = np.nan_to_num(ratio(sums[:, n_coders:].reshape(len(sums), n_coders, -1), sums[:, :n_coders, None]))
+        per_rating = np.nan_to_num(ratio(1, sums[:, :n_coders, None]))
+        shares = sums[:, n_coders:].reshape(len(sums), n_coders, -1) * per_rating
         present = (sums[:, :n_coders] > 1e-12).sum(1)
-        together = shares.sum(1)
+        together = np.einsum("dck->dk", shares)
         across = distance.between_sums(together, together) - distance.between_sums(shares, shares).sum(1)
         return ratio(across, present * (present - 1))
 

@@ -56,7 +56,9 @@ class Nominal(Distance):
         return (first != second).astype(float)
 
     def between_sums(self, first: Array, second: Array) -> Array:
-        return first.sum(-1) * second.sum(-1) - (first * second).sum(-1)
+        # Along a short last axis, einsum is several times as quick as sum.
+        totals = np.einsum("...k->...", first) * np.einsum("...k->...", second)
+        return totals - np.einsum("...k,...k->...", first, second)
 
     def within(self, patterns: Patterns) -> Array:
         pattern, _, count = patterns.label_cells

@@ -9,6 +9,7 @@ import numpy as np
 
 from reliability_core.data.arrays import DENSE_CELLS, Array, dense, ratio, side_by_side
 from reliability_core.data.errors import MAX_DRAWS, require_choice, require_number
+from reliability_core.data.threads import one_blas_thread
 from reliability_core.measures.engine.clusters import Clusters, find_clusters
 from reliability_core.measures.engine.influence import influences
 from reliability_core.measures.engine.statistic import Combine, Statistic
@@ -140,8 +141,9 @@ def _by_draws(
     n_rare: float | Array | None,
 ) -> Inference:
     estimate = point.estimate
-    clusters = find_clusters(statistics, resampling.groups, resampling.seed)
-    draws = _draw(statistics, clusters, combine, resampling, prior_share)
+    with one_blas_thread():
+        clusters = find_clusters(statistics, resampling.groups, resampling.seed)
+        draws = _draw(statistics, clusters, combine, resampling, prior_share)
     z = _bootstrap_z(resampling, clusters.counts.sum(), n_rare)
     ends = np.outer([-1, 1], np.broadcast_to(z, len(estimate)))
     if resampling.interval == "bca":

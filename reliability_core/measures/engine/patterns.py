@@ -10,6 +10,8 @@ from reliability_core.data.arrays import Array, one_index_of_each, scramble
 from reliability_core.data.ratings import Item
 from reliability_core.measures.engine.prior import PseudoUnits
 
+FEW_PATTERNS = 1024  # a hash table grows as needed, and one the size of all units would miss the cache
+
 
 @dataclass(frozen=True, eq=False)
 class Patterns:
@@ -59,14 +61,11 @@ def find_patterns(item: Item, prior: PseudoUnits, by_coder: bool = False) -> Pat
     """
     label_keys = scramble(np.arange(len(item.scale)))
     coder_keys = scramble(np.arange(item.coders.max(initial=0) + 1), salt=1) | np.uint64(1)
-    keys = label_keys[item.label]
-    if by_coder:
-        keys *= coder_keys[item.coder]
     units = np.flatnonzero(item.ratings_per_unit)
-    pattern_of_unit, distinct = pd.factorize(_sums(item.unit, keys, len(item.ratings_per_unit))[units])
-    counts = np.bincount(pattern_of_unit, minlength=len(distinct))
+    pattern_of_unit = _grouped(item, units, label_keys, coder_keys if by_coder else None)
+    counts = np.bincount(pattern_of_unit)
 
-    examples = units[one_index_of_each(pattern_of_unit, len(distinct))]
+    examples = units[one_index_of_each(pattern_of_unit, len(counts))]
     example_of = np.full(len(item.ratings_per_unit), -1, np.int32)
     example_of[examples] = np.arange(len(examples))
     kept = np.flatnonzero((example_of >= 0)[item.unit])
@@ -78,9 +77,8 @@ def find_patterns(item: Item, prior: PseudoUnits, by_coder: bool = False) -> Pat
         signatures = _sums(coder, scramble(situation) * counts[pattern].astype(np.uint64), len(coder_keys))
         coders = coders[np.lexsort((item.codes_as_read(coders), signatures[coders]))]
     rank[coders] = np.arange(len(coders))
-    if by_coder:
-        distinct = _sums(pattern, label_keys[label] * coder_keys[rank[coder]], len(counts))
-    in_order = np.argsort(distinct)
+    keys = label_keys[label] * coder_keys[rank[coder]] if by_coder else label_keys[label]
+    in_order = np.argsort(_sums(pattern, keys, len(counts)))
     place = one_index_of_each(in_order, len(counts))
     order = np.argsort(place[pattern] * len(coders) + rank[coder])
 
@@ -99,6 +97,15 @@ def find_patterns(item: Item, prior: PseudoUnits, by_coder: bool = False) -> Pat
         pattern_of_unit=place[pattern_of_unit],
         coders=coders,
     )
+
+
+def _grouped(item: Item, units: Array, label_keys: Array, coder_keys: Array | None) -> Array:
+    """A number for each unit, which those with the same ratings share."""
+    keys = label_keys[item.label]
+    if coder_keys is not None:
+        keys *= coder_keys[item.coder]
+    sums = _sums(item.unit, keys, len(item.ratings_per_unit))
+    return pd.factorize(sums if len(units) == len(sums) else sums[units], size_hint=FEW_PATTERNS)[0]
 
 
 def _sums(codes: Array, keys: Array, size: int) -> Array:

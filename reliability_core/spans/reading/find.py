@@ -122,7 +122,7 @@ class Finder:
             return list(self._from_other_sheets(used, set()))
         documents = {name for marks in found for name in marks.rows.document.cat.categories}
         documents |= {name for marks in found for name, _ in marks.also_read}
-        sources, texts = {marks.source for marks in found}, Marks("the texts", "", rows_of([]))
+        sources, texts = {marks.source for marks in found}, Marks("the texts", "", found[0].rows[:0])
         by_stem = {_without_suffix(name): name for name in documents} | {name: name for name in documents}
         plain = [file for file in self._named(".txt") if file.name not in sources]
         used = set(sources)

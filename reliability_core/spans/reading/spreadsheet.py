@@ -57,7 +57,7 @@ def find_roles(sheet: Sheet, options: ReadOptions) -> Roles:
 
 
 def _offsets(column: Column) -> Array:
-    return numbers(column.texts.to_pylist())[column.codes]
+    return numbers(column.texts)[column.codes]
 
 
 def has_offsets(sheet: Sheet, roles: Roles) -> bool:
