@@ -63,9 +63,20 @@ def pair_sentence(result: Agreement, first: str, second: str, item: str) -> str:
 
 
 def matrix_table(name: str, title: str, counts: pd.DataFrame, is_data: bool = False) -> Table:
+    if len(counts) > MOST_HEATMAP_ROWS:
+        return _listed_cells(name, title, counts)
     note = f"Rows: {counts.index.name}. Columns: {counts.columns.name}. Darker cells hold more."
     is_data = is_data or len(counts) > MOST_PRINTED_LABELS
     return Table.of(name, title, counts.reset_index(allow_duplicates=True), note, is_matrix=True, is_data=is_data)
+
+
+def _listed_cells(name: str, title: str, counts: pd.DataFrame) -> Table:
+    """A large table is nearly all zeros."""
+    values = counts.to_numpy()
+    rows, columns = np.nonzero(values)
+    cells = {"First label": counts.index[rows], "Second label": counts.columns[columns], "Count": values[rows, columns]}
+    note = f"First: {counts.index.name}. Second: {counts.columns.name}. Pairs that never occur are not listed."
+    return Table.of(name, title, cells, note, is_data=True)
 
 
 def confusion_chart(title: str, counts: pd.DataFrame, shares: bool = False) -> Heatmap:
