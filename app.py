@@ -14,7 +14,7 @@ def main() -> None:
 
 app = st.App(
     main,
-    routes=server.room_routes(),
+    routes=server.routes(),
     middleware=[Middleware(server.BrowserCookie)],
     lifespan=server.lifespan,
     on_script_error=frame.apologise,

@@ -1,6 +1,7 @@
 """Tell browsers apart, and keep each one's workspace for as long as it is wanted."""
 
 import asyncio
+import gc
 import os
 import secrets
 import time
@@ -11,11 +12,12 @@ import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.formparsers import MultiPartParser
 from starlette.requests import HTTPConnection
-from starlette.responses import RedirectResponse
+from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pages.ui.workspace import Browser, Workspace
+from reliability_core.cli import running
 from reliability_core.data.errors import MAX_FILE_BYTES
 from reliability_core.project.autosave import folder_for
 from reliability_core.project.shelf import Shelf
@@ -76,9 +78,10 @@ def free_idle_workspaces() -> None:
             browser.shelf.open_studies.clear()  # a tab that is still open holds on to the shelf
 
 
-def room_routes() -> list[BaseRoute]:
+def routes() -> list[BaseRoute]:
     """Without the first, the dashboard would answer for the address that people type."""
-    return [Route(JOIN_PATH, RedirectResponse(f"{JOIN_PATH}/")), Mount(JOIN_PATH, hosted_lobby.app)]
+    rooms = [Route(JOIN_PATH, RedirectResponse(f"{JOIN_PATH}/")), Mount(JOIN_PATH, hosted_lobby.app)]
+    return [*rooms, Route(running.PATH, PlainTextResponse(running.NAME))]
 
 
 @asynccontextmanager
@@ -89,6 +92,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
             free_idle_workspaces()
 
     MultiPartParser.spool_max_size = 2 * MAX_FILE_BYTES  # a larger upload would pass through a temporary file
+    gc.freeze()  # or each full collection walks through all that the libraries hold
     sweeper = asyncio.create_task(sweep())
     yield
     sweeper.cancel()

@@ -1,10 +1,12 @@
 """The ``intercoder`` command. It imports what a job needs only once it knows the job, so that it starts quickly."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
+from reliability_core.cli import progress
 from reliability_core.cli.flags import flag_of
 from reliability_core.cli.parser import build_parser
 from reliability_core.data.errors import InputError
@@ -20,9 +22,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             serve(arguments.port, open_browser=not arguments.no_browser)
         else:
             gc.disable()  # a short run makes few cycles, and collecting slows the imports by a fifth
-            from reliability_core.cli.commands import run
+            with progress.shown():
+                from reliability_core.cli.commands import run
 
-            run(arguments)
+                run(arguments)
     except InputError as error:
         print(f"intercoder: {printable(str(error))}", file=sys.stderr)
         if error.see:
@@ -36,6 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def entry() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy starts the others, which would only spin
     status = main()
     gc.freeze()  # spares the interpreter a last sweep over everything that pandas imported
     sys.exit(status)

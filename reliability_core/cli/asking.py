@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from reliability_core.cli import progress
 from reliability_core.cli.flags import flags_for
 from reliability_core.data.errors import Choice, InputError, Question
 from reliability_core.data.wording import printable
@@ -21,6 +22,7 @@ def settled(study: Study) -> Study:
     return study
 
 
+@progress.paused()
 def ask(question: Question, to_add: Callable[[Options], Options] = dict) -> Choice:
     """``to_add`` gives those of a choice's options that the command does not have yet."""
     listed = [

@@ -1,6 +1,5 @@
 """Start the dashboard, from a checkout or an installed package."""
 
-import os
 import runpy
 import socket
 import sys
@@ -9,9 +8,11 @@ import time
 import webbrowser
 
 from reliability_core.about import DASHBOARD
+from reliability_core.cli import running
+from reliability_core.cli.running import LOOPBACK, address
 from reliability_core.data.errors import InputError, require_number
 
-LOOPBACK, FIRST_PORT = "127.0.0.1", 8501
+FIRST_PORT = 8501
 
 
 def _is_free(port: int) -> bool:
@@ -29,19 +30,23 @@ def _open_when_ready(port: int) -> None:
         except OSError:
             time.sleep(0.1)
         else:
-            webbrowser.open(f"http://{LOOPBACK}:{port}")
+            webbrowser.open(address(port))
             return
 
 
 def serve(port: int | None, open_browser: bool) -> None:
     if port is not None:
         require_number("The port", port, 1, 65535, whole=True)
+    if (found := running.port()) and port in (None, found):
+        print(f"Intercoder is already running, at {address(found)}")
+        if open_browser:
+            webbrowser.open(address(found))
+        return
     free = next(filter(_is_free, [port] if port else range(FIRST_PORT, FIRST_PORT + 100)), None)
     if free is None:
         raise InputError(f"Port {port or FIRST_PORT} is in use. Close the other program, or choose another --port.")
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(free,), daemon=True).start()
-    # One thread is quickest for these small products, and many visitors would otherwise fight over the cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    running.announce(free)
     sys.argv = ["streamlit", "run", str(DASHBOARD / "app.py"), "--server.port", str(free)]
     runpy.run_module("streamlit", run_name="__main__")

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from reliability_core.cli import progress
 from reliability_core.data.csv_file import csv_bytes, csv_text
 from reliability_core.data.errors import InputError, require_choice
 from reliability_core.data.wording import printable
@@ -18,6 +19,7 @@ from reliability_core.output.views.common import without_unnamed_item
 from reliability_core.project.saving import save_file
 
 
+@progress.paused()
 def tell(*notes: object) -> None:
     for note in filter(None, notes):
         print(printable(str(note)), file=sys.stderr)
@@ -60,6 +62,7 @@ def _for_programs(frame: pd.DataFrame, format: str, arguments: Namespace) -> byt
     return f"{json.dumps(records, indent=1, ensure_ascii=False)}\n".encode()
 
 
+@progress.paused()
 def _write_out(content: bytes) -> None:
     if sys.stdout is None:
         raise InputError("Standard output is closed. Name a file with --output.")

@@ -10,8 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from platformdirs import user_data_path
-
+from reliability_core.about import data_folder
 from reliability_core.data.errors import InputError
 from reliability_core.project.file import EVENTS, MANIFEST, SHEETS, read_event, read_manifest, refusing_damage
 from reliability_core.project.history import History
@@ -23,8 +22,7 @@ Fingerprint = dict[str, tuple[int, int]]  # each file's size, and when it was la
 
 def folder_for(token: str) -> Path:
     """Named by a hash, so that the folder does not give away the browser's token."""
-    root = Path(os.environ.get("INTERCODER_DATA_DIR") or user_data_path("Intercoder", appauthor=False))
-    return root / hashlib.sha256(token.encode()).hexdigest()[:24]
+    return data_folder() / hashlib.sha256(token.encode()).hexdigest()[:24]
 
 
 class Recovered(NamedTuple):

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from reliability_core.cli import running
 from tests.studies import ROOT
 
 
@@ -49,3 +50,10 @@ def test_an_installed_copy(route, own_server, visit, tmp_path):
     assert all(url.startswith((server.url, "data:", "blob:")) for url in visitor.requests)
     with pytest.raises(OSError):
         socket.create_connection(("127.0.0.2", server.port), timeout=2)
+
+
+def test_a_second_launch_finds_the_first_and_not_one_that_has_ended(own_server, command):
+    server = own_server()
+    assert f"already running, at {server.url}" in command("dashboard", "--no-browser").out
+    server.kill()
+    assert running.port() is None
