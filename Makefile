@@ -15,7 +15,7 @@ lint: .venv/installed-lint
 	$(BIN)/mypy
 
 benchmarks: .venv/installed-benchmark
-	for name in peers reading files scaling browser decisions classroom room reml passages; do $(BIN)/python -m benchmarks.$$name || exit 1; done
+	for name in peers reading files scaling browser decisions classroom room reml passages many_labels; do $(BIN)/python -m benchmarks.$$name || exit 1; done
 
 .venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Intercoder needs Python 3.14 or later." if sys.version_info < (3, 14) else 0)'

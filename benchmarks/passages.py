@@ -1,6 +1,7 @@
 """Sets of codes and marked passages, against NLTK and scikit-learn. Run: python -m benchmarks.passages"""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -33,9 +34,10 @@ def compare(job: str, own: float, peer: str, theirs: float) -> None:
 if __name__ == "__main__":
     rng = np.random.default_rng(0)
     header("Job, with an interval", "Intercoder", "Peer", "Speed-up", "Target")
-    sets = code_sets(rng, 2000)
-    own = seconds(lambda: rc.agreement(sets, split=";", metrics="alpha_masi").metrics)
-    compare("MASI alpha, 2,000 x 3", own, "NLTK", seconds(lambda: nltk_alpha(sets)))
+    for n_codes in (8, 12, 20):
+        sets = code_sets(rng, 2000, n_codes=n_codes)
+        own = seconds(partial(rc.agreement, sets, split=";", metrics="alpha_masi"))
+        compare(f"MASI alpha, 2,000 x 3, {n_codes} codes", own, "NLTK", seconds(partial(nltk_alpha, sets)))
 
     rows, lengths = passages(rng, 200, 200)
     rows = rows[rows.code == 0]

@@ -62,7 +62,7 @@ def kappa_alone(frame: pd.DataFrame) -> Peers:
     }
 
 
-def compare(job: str, target: int, ours: Callable[[], object], peers: Peers, floor: Callable[[], object]) -> None:
+def compare(job: str, target: float, ours: Callable[[], object], peers: Peers, floor: Callable[[], object]) -> None:
     own = seconds(ours)
     times = sorted((seconds(peer), name) for name, peer in peers.items())
     others = "; ".join(f"{name} {time / own:.3g}x" for time, name in times[1:])
@@ -81,11 +81,11 @@ def main() -> None:
     warnings.simplefilter("ignore")
     header("Job", "Intercoder", "Fastest peer", "Speed-up", "Target", "Above the floor", "Other peers")
     jobs = [
-        (200, 3, "krippendorff", 2, alpha_with_interval),
-        (5_000, 5, "krippendorff", 30, alpha_with_interval),
-        (100_000, 5, "krippendorff", 150, alpha_with_interval),
+        (200, 3, "krippendorff", 4, alpha_with_interval),
+        (5_000, 5, "krippendorff", 100, alpha_with_interval),
+        (100_000, 5, "krippendorff", 500, alpha_with_interval),
         (1_000_000, 5, "krippendorff", 2, alpha_alone),
-        (1_000_000, 2, "cohen_kappa", 20, kappa_alone),
+        (1_000_000, 2, "cohen_kappa", 1.25, kappa_alone),
     ]
     for n_units, n_coders, metric, target, peers in jobs:
         frame = studies.wide(n_units, n_coders, seed=n_units)

@@ -1,5 +1,7 @@
 """Simulated passages and sets of codes."""
 
+from string import ascii_lowercase
+
 import numpy as np
 import pandas as pd
 
@@ -28,14 +30,13 @@ def passages(
     return pd.concat(frames), {str(number): int(size) * SLOT for number, size in enumerate(sizes)}
 
 
-def code_sets(rng: np.random.Generator, n_units: int, n_coders: int = 3, error: float = 0.08) -> pd.DataFrame:
+def code_sets(
+    rng: np.random.Generator, n_units: int, n_coders: int = 3, error: float = 0.08, n_codes: int = 8
+) -> pd.DataFrame:
     """A column for each coder, with cells such as "a;d"."""
-    shares = np.linspace(0.4, 0.05, 8)
-    truth = rng.random((n_units, 8)) < shares
-    names = np.array(
-        [";".join(code for at, code in enumerate("abcdefgh") if bits >> at & 1) or "z" for bits in range(256)]
-    )
+    shares, codes = np.linspace(0.4, 0.05, n_codes), np.array(list(ascii_lowercase[:n_codes]))
+    truth = rng.random((n_units, n_codes)) < shares
     coded = (
         np.where(rng.random(truth.shape) < 2 * error, rng.random(truth.shape) < shares, truth) for _ in range(n_coders)
     )
-    return pd.DataFrame({f"c{coder}": names[own @ 2 ** np.arange(8)] for coder, own in enumerate(coded)})
+    return pd.DataFrame({f"c{coder}": [";".join(codes[row]) or "z" for row in own] for coder, own in enumerate(coded)})

@@ -15,7 +15,7 @@ from reliability_core.data.errors import (
     ReadingWarning,
 )
 from reliability_core.data.ratings import Ratings
-from reliability_core.output.views.passages import not_counted
+from reliability_core.output.views.passages import points_to_check
 from reliability_core.project.analysis import Analysis
 from reliability_core.project.opening import project_of
 from reliability_core.project.state import ProjectState
@@ -56,7 +56,7 @@ def analysis_of(
     """With the sheets read, so that a question or a warning comes from the user's call."""
     analysis = Analysis(project_of(source, options, choices, reads_only_chosen=reads_only_chosen))
     if analysis.study.spans:
-        warn_of_reading(" ".join(not_counted(analysis.study.spans)))
+        warn_of_reading(" ".join(points_to_check(analysis.study.spans)))
     elif (ledger := analysis.everything.ledger).left_out and not isinstance(source, Ratings):
         warn_of_reading(ledger.left_out_sentence)
     return analysis

@@ -7,7 +7,7 @@ from reliability_core.api.calls import asking, stated, warn_of_reading
 from reliability_core.data.errors import require_choice
 from reliability_core.data.spans import Spans
 from reliability_core.output.notebook import SpanResult
-from reliability_core.output.views.passages import not_counted
+from reliability_core.output.views.passages import points_to_check
 from reliability_core.project.analysis import Analysis
 from reliability_core.project.opening import passages_project
 from reliability_core.project.passages import passage_agreement, spans_of
@@ -99,5 +99,5 @@ def _analysis(source: Source, reading: Mapping[str, Any], choices: Mapping[str, 
         analysis = Analysis(passages_project(source, stated(reading), choices))
         spans = spans_of(analysis)
     if not isinstance(source, Spans):
-        warn_of_reading(" ".join(not_counted(spans)))
+        warn_of_reading(" ".join(points_to_check(spans)))
     return analysis

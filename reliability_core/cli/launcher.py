@@ -47,6 +47,5 @@ def serve(port: int | None, open_browser: bool) -> None:
         raise InputError(f"Port {port or FIRST_PORT} is in use. Close the other program, or choose another --port.")
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(free,), daemon=True).start()
-    running.announce(free)
     sys.argv = ["streamlit", "run", str(DASHBOARD / "app.py"), "--server.port", str(free)]
     runpy.run_module("streamlit", run_name="__main__")

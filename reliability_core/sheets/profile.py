@@ -32,11 +32,11 @@ def parts_of(text: str, marks: Iterable[str] = LIST_MARKS) -> list[str]:
     return list(filter(None, map(str.strip, parts)))
 
 
-def are_lists(texts: Collection[str]) -> bool:
+def are_lists(texts: Collection[str], marks: str = LIST_MARKS) -> bool:
     """Whether cells hold several labels, as shown by those labels also occurring in other company."""
-    if not any(mark in text for text in texts for mark in LIST_MARKS):
+    if not any(mark in text for text in texts for mark in marks):
         return False
-    lists = [set(map(label_key, parts_of(text))) for text in texts]
+    lists = [set(map(label_key, parts_of(text, marks))) for text in texts]
     n_lists_with = Counter(part for parts in lists for part in parts)
     listed = {part for parts in lists if len(parts) > 1 for part in parts}
     return sum(n_lists_with[part] > 1 for part in listed) > len(listed) / 2

@@ -17,7 +17,7 @@ from reliability_core.spans.result import FEWEST_DOCUMENTS
 
 BLANK_LINE, LINE_END = re.compile(r"\n\s*\n\s*"), re.compile(r"\n\s*")
 SENTENCE_END = re.compile(r"""(?:[.!?…]+["'”’»)\]]*\s+|[。！？]+[”」』]*\s*|\n\s*)""")
-NO_END = re.compile(r"(?:^|\W)(?:[^\W\d_]|Mrs?|Ms|Dra?|Sra?|Prof|St|vs|Nr|Fig)$")
+NO_END = re.compile(r"(?:^|[^\w'’])(?:[^\W\d_]|Mrs?|Ms|Dra?|Sra?|Prof|St|vs|Nr|Fig)$")
 
 
 def _units_in(text: str, size: str) -> list[tuple[int, int]]:
@@ -63,7 +63,7 @@ def cut_into(spans: Spans, size: str) -> Ratings:
     numbers = pd.Index(np.arange(len(document)) - np.searchsorted(document, document) + 1).astype("str")
     texts = [spans.quote(*each) for each in found]
     ratings = Ratings(
-        (names + JOINER + numbers).rename("id"),
+        (names + f"{JOINER}{size[:-1]} " + numbers).rename("id"),
         spans.coders,
         {code: Item(code, YES_NO, unit, coder, own) for code, own in zip(spans.codes, labels, strict=True)},
         pd.DataFrame({"document": names, "text": pd.array(texts, dtype="str")}),

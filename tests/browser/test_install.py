@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from reliability_core.cli import running
+from tests.browser.test_rooms import Host
 from tests.studies import ROOT
 
 
@@ -16,7 +17,7 @@ def run(*command, **options):
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy(route, own_server, visit, tmp_path):
+def test_an_installed_copy(route, own_server, visit, browser, tmp_path):
     source, target = tmp_path / "source", tmp_path / "installed"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", ".hypothesis", "tests"))
     (source / ".streamlit" / "secrets.toml").write_text("key = 1")
@@ -48,6 +49,13 @@ def test_an_installed_copy(route, own_server, visit, tmp_path):
     visitor.click("See the agreement")
     assert "0.433" in visitor.answer
     assert all(url.startswith((server.url, "data:", "blob:")) for url in visitor.requests)
+    visitor.go("Data")
+    visitor.tab("Studies")
+    visitor.click("Essay rubric")
+    visitor.go("Meeting")
+    visitor.tab("Room")
+    (host := Host(visitor)).click("Open a room", "Scan this")
+    assert len(host.phones(browser)) == 3
     with pytest.raises(OSError):
         socket.create_connection(("127.0.0.2", server.port), timeout=2)
 

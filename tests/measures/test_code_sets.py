@@ -83,3 +83,10 @@ def test_a_comparison_is_no_tree_and_a_circle_is_refused():
     circle = pd.DataFrame({"code": ["a", "b"], "parent": ["b", "a"]})
     with pytest.raises(rc.InputError, match="stands under itself"):
         rc.agreement({"ana": list("abab"), "luis": list("abba")}, codebook=circle)
+
+
+def test_codes_on_lines_of_their_own_are_asked_about():
+    sheet = pd.DataFrame({"ana": ["cost\ntime", "time", "cost"], "luis": ["time\ncost", "time", "time"]})
+    with pytest.raises(rc.Question, match="several labels") as asked:
+        rc.agreement(pd.concat([sheet] * 5, ignore_index=True))
+    assert {"split": ["\n"]}.items() <= asked.value.choices[0].options.items()

@@ -134,3 +134,72 @@ def test_real_exports_are_read_with_passages_that_start_at_words(study_data, nam
     spans = rc.read_spans(study_data / "spans" / name)
     before = [spans.quote(row.document, max(row.start - 1, 0), row.start + 1) for row in spans.rows.itertuples()]
     assert sum(len(pair) == 2 and pair.isalpha() for pair in before) < len(before) / 10
+
+
+def answering(source, *captions):
+    options = {}
+    for caption in captions:
+        with pytest.raises(rc.Question) as asked:
+            rc.read_spans(source, **options)
+        options = next(choice.options for choice in asked.value.choices if choice.caption.startswith(caption))
+    return rc.read_spans(source, **options)
+
+
+TWO_DOCUMENTS = pd.concat([table(), table(document="d2")], ignore_index=True)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "answers"),
+    [
+        (TWO_DOCUMENTS.rename(columns={"document": "Respondent"}), ["“Respondent”"]),
+        (TWO_DOCUMENTS.rename(columns={"coder": "Who"}), ["“Who”"]),
+        (TWO_DOCUMENTS.rename(columns={"document": "video"}).reset_index(names="id"), ["“video”"]),
+        (TWO_DOCUMENTS.assign(theme=list("ab") * 5), ["“code”"]),
+        (pd.DataFrame({"source": ["web"] * 10, "type": "text"}).join(TWO_DOCUMENTS), []),
+    ],
+)
+def test_a_column_that_may_tell_passages_apart_is_asked_about(sheet, answers):
+    assert answering(sheet, *answers).to_frame().equals(rc.read_spans(TWO_DOCUMENTS).to_frame())
+
+
+def test_a_sheet_for_each_document(write):
+    sheets = [write(f"{name}.csv", table().drop(columns="document").to_csv(index=False)) for name in ("d1", "d2")]
+    assert list(rc.read_spans(sheets).documents) == ["d1", "d2"]
+
+
+@pytest.mark.parametrize("mark", ["; ", "\n"])
+def test_several_codes_on_a_passage_match_in_any_order(mark):
+    sheet = table([("ana", 0, 9, f"cost{mark}time"), ("luis", 0, 9, f"time{mark}cost")])
+    assert rc.span_agreement(answering(sheet, "Several")).point("span_f1") == 1
+
+
+def test_nearly_the_same_passages_are_asked_about():
+    rows = [(coder, 10 * n, 10 * n + 9, "ab"[n % 2]) for coder in CODERS for n in range(30)]
+    with pytest.raises(rc.Question, match="nearly the same passages"):
+        rc.agreement(table(rows[1:]))
+
+
+def test_files_are_no_coders_where_the_rows_name_them(write):
+    parts = {"one": MARKED[:1], "two": MARKED[1:2], "three": MARKED[2:]}
+    assert passages([write(f"{name}.csv", table(own).to_csv(index=False)) for name, own in parts.items()]) == MARKED
+
+
+def test_files_of_one_name_go_by_their_folders(write):
+    files = {f"{name}/codes.csv": table(of(name)).drop(columns="coder").to_csv(index=False) for name in CODERS}
+    assert passages(write("study.zip", zipped(files))) == MARKED
+
+
+def test_numbers_of_paragraphs_are_refused():
+    with pytest.raises(rc.InputError, match="end where they start"):
+        rc.read_spans(table([("ana", 3, 3, "a"), ("luis", 4, 4, "a"), ("luis", 5, 7, "a")]))
+
+
+def test_a_file_that_is_left_out_is_warned_of(write):
+    with pytest.warns(rc.ReadingWarning, match="other.csv"):
+        rc.read_spans([write("all.qdpx", qdpx()), write("other.csv", "first,last\n1,2\n")])
+
+
+def test_sentences_end_after_contractions_and_share_no_id_with_paragraphs(write):
+    path = write("study.zip", zipped(brat(text="I said I can't. It was John's. Dr. J. Smith came. That is all, then.")))
+    sentences, paragraphs = (rc.read_ratings(path, cut=size).units for size in ("sentences", "paragraphs"))
+    assert len(sentences) == 4 and not set(sentences) & set(paragraphs)

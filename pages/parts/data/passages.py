@@ -17,6 +17,9 @@ from reliability_core.output.views.reading import log_table
 from reliability_core.project.corrections.files import without_file
 from reliability_core.project.corrections.options import corrected
 from reliability_core.project.passages import passage_agreement
+from reliability_core.project.study import Study
+
+MOST_CHECKS = 5
 
 
 def what_is_read(spans: Spans) -> dict[str, Callable[[], None]]:
@@ -36,7 +39,7 @@ def what_is_read(spans: Spans) -> dict[str, Callable[[], None]]:
         button("See the agreement", go_to, "agreement", type="primary", icon=":material/arrow_forward:")
         undo_buttons()
     cut_buttons()
-    show.warning(*(entry for entry in shown.log if entry.check), *views.not_counted(shown))
+    show.warning(*views.points_to_check(shown)[-MOST_CHECKS:])
     tabs: dict[str, Callable[[], None]] = {
         "Coders": partial(_coders, shown),
         "Codes": lambda: show.table(views.codes_table(shown)),
@@ -67,4 +70,6 @@ def _files() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = pick("File", [file.name for file in study.files], "passage file", width=360)
         button("Remove this file", lambda: work.read(without_file(study, name)), icon=":material/delete:")
+        if study.options:
+            button("Forget all answers", work.read, Study(study.source), type="tertiary")
     show.note(name)

@@ -36,6 +36,10 @@ def not_counted(spans: Spans) -> list[str]:
     return list(filter(None, sentences))
 
 
+def points_to_check(spans: Spans) -> list[str]:
+    return [*(str(entry) for entry in spans.log if entry.check), *not_counted(spans)]
+
+
 def coverage_table(spans: Spans) -> Table:
     n_passages = np.bincount(spans.rows.coder, minlength=len(spans.coders))
     columns = {"Coder": spans.coders, "Passages": n_passages, "Documents": spans.worked.sum(0)}

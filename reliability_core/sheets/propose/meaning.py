@@ -25,6 +25,8 @@ MOST_TEXTS = 20 * SAMPLED_TEXTS
 IN_USUAL_ORDER = 0.95  # of the cells: with fewer, coders plainly list the same labels in any order
 Texts = Counter[str]
 
+MARKS_IN_RATINGS = f"{LIST_MARKS}\n"  # only there, as any text has lines
+
 
 def complete(gathered: Gathered, members: Mapping[str, PooledSheet], options: ReadOptions) -> Reading:
     """The whole reading, around the tables that have been gathered."""
@@ -148,7 +150,7 @@ def _stated_splits(
 
 def _ask_about_lists(by_item: Mapping[str, list[Run]], texts: Mapping[str, Texts]) -> None:
     words = {item: [text for text in texts[item] if np.isnan(number(text))][:SAMPLED_TEXTS] for item in by_item}
-    marks = {item: _marks_in(own) for item, own in words.items() if are_lists(own)}
+    marks = {item: _marks_in(own) for item, own in words.items() if are_lists(own, MARKS_IN_RATINGS)}
     if not marks:
         return
     first = next(iter(marks))
@@ -159,7 +161,7 @@ def _ask_about_lists(by_item: Mapping[str, list[Run]], texts: Mapping[str, Texts
     ]
     if 2 * sum(_are_sets(texts[item]) for item in marks) <= len(marks):
         choices.reverse()
-    example = next(text for text in words[first] if len(parts_of(text)) > 1)
+    example = next(text for text in words[first] if len(parts_of(text, MARKS_IN_RATINGS)) > 1)
     text = f"Some cells hold several labels, such as {quoted([example])}. How do they count?"
     raise _about(text, choices, [run for item in marks for run in by_item[item]])
 
@@ -187,13 +189,13 @@ def _ask_about_one_tick(by_item: Mapping[str, list[Run]]) -> None:
 def _are_sets(texts: Texts) -> bool:
     """Whether lists are the rule, or often come in another order, which as one label would be a disagreement."""
     commonest = {frozenset(parts_of(text)): count for text, count in reversed(texts.most_common())}
-    n_lists = sum(count for text, count in texts.items() if len(parts_of(text)) > 1)
+    n_lists = sum(count for text, count in texts.items() if len(parts_of(text, MARKS_IN_RATINGS)) > 1)
     return n_lists > texts.total() / 3 or sum(commonest.values()) < IN_USUAL_ORDER * texts.total()
 
 
 def _marks_in(texts: list[str]) -> list[str]:
     """The first mark that is used, and any other that joins labels which also stand apart."""
-    first, *others = (mark for mark in LIST_MARKS if any(mark in text for text in texts))
+    first, *others = (mark for mark in MARKS_IN_RATINGS if any(mark in text for text in texts))
     parts = {label_key(part) for text in texts for part in parts_of(text, first)}
     joining = [mark for mark in others if any(mark in part and parts >= set(parts_of(part, mark)) for part in parts)]
     return [first, *joining]

@@ -21,12 +21,14 @@ from reliability_core.spans.reading.marks import Marks
 from reliability_core.spans.reading.matching import with_coders_named, with_documents_matched
 from reliability_core.spans.reading.texts import agreed_texts, located
 
+MOST_EMPTY = 0.02  # more passages of no length are no slips, but another way of counting
 MOST_DOCUMENT_CELLS = 200_000_000  # documents times coders
 
 
 def assemble(found: Sequence[Marks], beside: Sequence[Marks], options: ReadOptions, log: list[LogEntry]) -> Spans:
     origin = quoted([marks.source for marks in found], 3)
     require_within(origin, sum(len(marks.rows) for marks in found), MAX_SPANS, "passages")
+    log += [note for marks in found for note in marks.notes]
     found = with_coders_named(with_documents_matched(found), log)
     texts = agreed_texts([*found, *beside])
     found = [replace(marks, rows=located(marks, texts, log)) for marks in found]
@@ -123,9 +125,14 @@ def _require_inside(rows: pd.DataFrame, documents: pd.Index, coders: list[str], 
 
 
 def _distinct(rows: pd.DataFrame, log: list[LogEntry]) -> pd.DataFrame:
+    if (n_empty := (rows.start == rows.end).sum()) > max(1, MOST_EMPTY * len(rows)):
+        raise InputError(
+            f"{counted(n_empty, 'passage')} of {len(rows):,} end where they start. The end is the first place outside "
+            "a passage. If these are numbers of lines or paragraphs, add 1 to each end."
+        )
     for is_dropped, why in ((rows.start == rows.end, "of no length"), (rows.duplicated(), "that a coder marked twice")):
         if count := int(is_dropped.loc[rows.index].sum()):
-            log.append(LogEntry("", f"Left out {counted(count, 'passage')} {why}."))
+            log.append(LogEntry("", f"Left out {counted(count, 'passage')} {why}.", check=True))
             rows = rows[~is_dropped.loc[rows.index]]
     return rows.reset_index(drop=True)
 

@@ -37,9 +37,12 @@ def _folders(paths: list[PurePosixPath]) -> list[str]:
 def _of_coder(coder: str, paths: list[PurePosixPath], files: Mapping[str, SourceFile]) -> Marks:
     marks = Marks(coder, coder, rows_of([]))
     n_of_stem, found = Counter(path.stem for path in paths), list[Mark]()
+    texts = [file for name, file in files.items() if name.lower().endswith(".txt")]
+    n_texts = Counter(PurePosixPath(file.name).stem for file in texts)
+    elsewhere = {stem: file for file in texts if n_texts[stem := PurePosixPath(file.name).stem] == n_of_stem[stem] == 1}
     for path in paths:
         document = path.stem if n_of_stem[path.stem] == 1 else f"{path.parent.name}/{path.stem}"
-        if text := files.get(str(path.with_suffix(".txt"))):
+        if text := files.get(str(path.with_suffix(".txt"))) or elsewhere.get(path.stem):
             marks.texts[document] = text_of(text)
         marks.also_read.append((document, coder))
         found += _passages(files[str(path)], document, coder, marks.left_out)

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from reliability_core.data.errors import InputError
+from reliability_core.data.errors import Choice, InputError, Question
 from reliability_core.data.ratings import LogEntry
 from reliability_core.data.reading import Rows
 from reliability_core.sheets.apply.codebook import Codebook
@@ -19,9 +19,10 @@ from reliability_core.sheets.propose.header import find_rows
 from reliability_core.sheets.propose.units import FIXED
 from reliability_core.sheets.sheet import Sheet, cut
 from reliability_core.sheets.sources import Opened
-from reliability_core.spans.reading import records, spreadsheet
+from reliability_core.spans.reading import columns, records, spreadsheet
 from reliability_core.spans.reading.brat import read_brat
 from reliability_core.spans.reading.marks import Marks, rows_of, text_of
+from reliability_core.spans.reading.several_codes import with_codes_split
 
 JSON = (".json", ".jsonl", ".ndjson")
 ROWS_SEARCHED = 6  # for a header with offsets, which is all that other sheets pay for
@@ -35,6 +36,7 @@ class Finder:
         self.log: list[LogEntry] = []
         self.files: dict[str, SourceFile] = {}
         self.owners: dict[str, str] = {}
+        self._sheets: list[tuple[Sheet, columns.Roles, ReadOptions]] = []
         self.frames = [part for part, _ in opened if isinstance(part, Table)]
         for part, coder in (each for each in opened if isinstance(each.part, SourceFile)):
             with refusing(part.name):
@@ -67,7 +69,24 @@ class Finder:
         exports = [records.read_records(file, self.owners[file.name], self.is_stated) for file in self._named(*JSON)]
         found = [marks for marks in exports if marks]
         sheets = list(self._of_sheets({marks.source for marks in found}))
-        return found + sheets if found or self.is_stated or not _are_fixed(sheets) else []
+        if not found and not self.is_stated and self._are_fixed(sheets):
+            return []
+        for sheet, roles, options in self._sheets:
+            columns.ask_about_doubts(sheet, roles, options, is_alone=len(found) + len(sheets) == 1)
+            self.log.append(LogEntry(sheet.name, f"Marked passages. {columns.roles_in_words(roles)}"))
+        return found + with_codes_split(sheets, self.options)
+
+    def _are_fixed(self, sheets: list[Marks]) -> bool:
+        """Passages that were cut beforehand are ordinary units, and all coders of a document have each of them."""
+        share = _share_given(sheets) if sheets else 1
+        if FIXED <= share < 1:
+            roles = self._sheets[0][1] if self._sheets else {}
+            ids = [roles[role] for role in ("document", "start", "end") if role in roles]
+            choices = [Choice("Each marked their own: a passage that one lacks is a miss", {"layout": "passages"})]
+            if ids:
+                choices.append(Choice("They were cut beforehand: one that a coder lacks is not coded", {"id_col": ids}))
+            raise Question("The coders have nearly the same passages. How did those come about?", choices)
+        return share >= 1
 
     def _tables(self, skipped: set[str]) -> Iterator[Table]:
         """A file that is no table may be a document's text."""
@@ -92,10 +111,17 @@ class Finder:
                 yield marks
             elif table in likely:
                 sheet, options = self._sheet(table)
-                roles = spreadsheet.find_roles(sheet, options)
+                roles = columns.find_roles(sheet, options)
                 is_other = own_formats.is_codebook(sheet) or (len(tables) > 1 and len(sheet.columns) < 3)
                 if (self.is_stated and not is_other) or spreadsheet.has_offsets(sheet, roles):
-                    yield spreadsheet.read_sheet(sheet, roles, self._owner(table, options, likely))
+                    self._sheets.append((sheet, roles, options))
+                    owner = self._owner(table, options, likely)
+                    is_a_document = (
+                        len(likely) > 1 and "coder" in roles and sheet.profiles[roles["coder"]].n_distinct > 1
+                    )
+                    yield spreadsheet.read_sheet(
+                        sheet, roles, owner, table.title if is_a_document else spreadsheet.ONLY_DOCUMENT
+                    )
 
     def _owner(self, table: Table, options: ReadOptions, tables: list[Table]) -> str:
         is_one_file = len({each.file for each in tables}) == 1
@@ -147,14 +173,15 @@ class Finder:
                 marks = (
                     _codebook(sheet)
                     if is_codebook
-                    else spreadsheet.read_documents(sheet, spreadsheet.find_roles(sheet, options))
+                    else spreadsheet.read_documents(sheet, columns.find_roles(sheet, options))
                 )
             if marks:
                 yield marks
             else:
                 unread[table.name] = None
         self.log += [
-            LogEntry(name, "Left out: it holds no passages, and is no document's text.", True) for name in unread
+            LogEntry(name, "Left out: no passages were read from it, and it is no document's text.", True)
+            for name in unread
         ]
 
 
@@ -174,12 +201,10 @@ def _codebook(sheet: Sheet) -> Marks:
     return Marks(sheet.name, "", rows_of([]), parents=codebook.parents)
 
 
-def _are_fixed(sheets: list[Marks]) -> bool:
-    """Passages that were cut beforehand are ordinary units: nearly all coders of a document have each of them."""
-    if not sheets:
-        return True
+def _share_given(sheets: list[Marks]) -> float:
+    """Of all passages, how many each coder of their document has too."""
     rows = pd.concat(marks.rows.assign(file=number) for number, marks in enumerate(sheets))
     given = rows.drop_duplicates(["document", "start", "end", "coder", "file"])
     n_coders = given.drop_duplicates(["document", "coder", "file"]).groupby("document", observed=True).size()
     passages = given.drop_duplicates(["document", "start", "end"])
-    return bool(n_coders.max() > 1 and len(given) >= FIXED * n_coders[passages.document].sum())
+    return len(given) / n_coders[passages.document].sum() if n_coders.max() > 1 else 0

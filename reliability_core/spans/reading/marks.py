@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from reliability_core.data.ratings import LogEntry
 from reliability_core.sheets.files import SourceFile, refusing
 from reliability_core.sheets.formats.delimited import detect_encoding
 
@@ -35,6 +36,8 @@ class Marks:
     parents: dict[str, str] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
     counts_utf16: bool = False  # as its program is known to
+    has_logins: bool = True  # its coders are user names, which each copy of a program may give to another person
+    notes: list[LogEntry] = field(default_factory=list)
     has_own_ids: bool = False  # each project numbers its documents afresh, so only their texts match them
 
 

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from reliability_core.data.errors import InputError
 from reliability_core.data.ratings import LogEntry
+from reliability_core.data.wording import quoted
 from reliability_core.spans.reading.marks import Marks
 from reliability_core.spans.reading.offsets import Text
+from reliability_core.spans.reading.spreadsheet import ONLY_DOCUMENT
 
 
 def _renamed(marks: Marks, column: str, names: Mapping[str, str]) -> Marks:
@@ -28,13 +31,29 @@ def _documents(marks: Marks) -> set[str]:
     return {*marks.rows.document.unique(), *(name for name, _ in marks.also_read)}
 
 
+def _with_distinct_owners(found: Sequence[Marks]) -> Sequence[Marks]:
+    """Files that all have one name are told apart by their folders or archives."""
+    paths = [PurePosixPath(marks.source) for marks in found]
+    if len({name for marks, path in zip(found, paths, strict=True) for name in (marks.owner, path.stem)}) > 1:
+        return found
+    for parts in zip(*(path.parts for path in paths), strict=False):
+        if len(set(parts)) > 1:
+            return [replace(marks, owner=part.removesuffix(".zip")) for marks, part in zip(found, parts, strict=True)]
+    return found
+
+
 def with_coders_named(found: Sequence[Marks], log: list[LogEntry]) -> list[Marks]:
     """Where each has a copy of one program, all may have the same user name. Their files then name them."""
+    found = _with_distinct_owners(found)
     authors = [_authors(marks) - {""} for marks in found]
+    is_one_name = len(set().union(*authors)) == 1
     named = []
     for marks, own in zip(found, authors, strict=True):
         twins = [other for other, theirs in zip(found, authors, strict=True) if theirs == own and other is not marks]
-        if len(own) == 1 and any(_documents(marks) & _documents(other) for other in twins):
+        shared = {name for other in twins for name in _documents(marks) & _documents(other)}
+        if own and ONLY_DOCUMENT in shared and not is_one_name:
+            raise InputError(f"{quoted(own)} has several sheets that name no document. Add a column “document”.")
+        if len(own) == 1 and shared and (marks.has_logins or is_one_name):
             log.append(
                 LogEntry(marks.source, f"Took it to be the work of “{marks.owner}”, as files share a user.", True)
             )

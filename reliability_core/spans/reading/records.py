@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from reliability_core.data.wording import shorten
+from reliability_core.data.ratings import LogEntry
+from reliability_core.data.wording import counted, shorten
 from reliability_core.sheets.files import SourceFile, refusing
 from reliability_core.sheets.formats.records import parse_json
 from reliability_core.sheets.tools.label_studio import label_in, who
@@ -54,6 +55,9 @@ def marks_of(source: str, owner: str, annotations: list[Annotation], is_stated: 
             Mark(document, coder, str(code), int(start), int(end), *quote) for code, start, end, *quote in each.passages
         )
     marks.rows = rows_of(found)
+    if n_repeated := len(marks.also_read) - len(set(marks.also_read)):
+        message = f"A coder came back to a text {counted(n_repeated, 'time')}. The passages of all those turns count."
+        marks.notes.append(LogEntry(source, message, check=True))
     return marks
 
 

@@ -84,10 +84,12 @@ def _code_paths(parent: Element | None, above: Path) -> Iterator[tuple[str, Path
 
 
 def read_refi(files: Mapping[str, SourceFile], owners: Mapping[str, str]) -> list[Marks]:
-    """A code goes by its own name, unless one project has two of that name."""
+    """A code goes by its own name, unless one project has two of that name, or it has two parents."""
     projects = {name: Project(file, files) for name, file in files.items() if name.lower().endswith(".qde")}
     counts = (Counter(path[-1].casefold() for path in set(each.paths.values())) for each in projects.values())
     twice = {name for own in counts for name, count in own.items() if count > 1}
     paths = {path for project in projects.values() for path in project.paths.values()}
+    places = {(path[-1].casefold(), path[-2].casefold()) for path in paths if len(path) > 1}
+    twice |= {name for name, count in Counter(name for name, _ in places).items() if count > 1}
     names = {path: STEP.join(path) if path[-1].casefold() in twice else path[-1] for path in paths}
     return [each.marks(names, owners.get(name) or PurePosixPath(each.name).stem) for name, each in projects.items()]

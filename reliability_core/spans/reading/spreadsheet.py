@@ -7,53 +7,18 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from reliability_core.data.arrays import Array
-from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.errors import InputError
 from reliability_core.data.labels import numbers, to_numpy
 from reliability_core.data.wording import rows_phrase
 from reliability_core.sheets.apply.ids import without_decimal_zeros
 from reliability_core.sheets.formats.table import ABSENT, Column
-from reliability_core.sheets.options import ReadOptions, for_tables
 from reliability_core.sheets.profile import MOST
-from reliability_core.sheets.propose import vocabulary
-from reliability_core.sheets.propose.vocabulary import Names
 from reliability_core.sheets.sheet import Sheet
+from reliability_core.spans.reading.columns import LENGTH, NEEDED, TEXT, Roles, require_roles
 from reliability_core.spans.reading.marks import Marks, rows_of
 
 ONLY_DOCUMENT = "(document)"
 LONGEST_DOCUMENT = 10**10
-DOCUMENT = Names(
-    r"(?:doc|document|documento|dokument|file|source|interview|transcript|article)(?: (?:id|name|no|number))?|"
-    r"docid|filename|text id"
-)
-CODE = Names(r"(?:code|label|tag|theme|category|node|entity|type|annotation|codigo|kode|kategorie)(?: (?:name|type))?")
-TEXT = Names(r"(?:\w+ )?(?:text|texto|quote|quotation|segment|passage|excerpt|content|mention|span)")
-LENGTH = Names(r"(?:doc|document|text) (?:length|len|chars|characters)|length|n chars")
-NAMES_BY_ROLE = {
-    "start": [vocabulary.START],
-    "end": [vocabulary.END],
-    "rating": [CODE],
-    "coder": [vocabulary.CODER_COLUMN, Names("user(?: name)?|username|owner|author|created by")],
-    "document": [DOCUMENT, Names("id|name|title|case|participant")],
-}
-ASKED = {"start": "where each passage starts", "end": "where each passage ends", "rating": "the code"}
-Roles = dict[str, str]  # from a role to its column
-
-
-def find_roles(sheet: Sheet, options: ReadOptions) -> Roles:
-    stated = {
-        "rating": options.label_col,
-        "coder": options.coder_col,
-        "document": next(iter(options.id_col or ()), None),
-    }
-    stated |= {role: name for name, role in options.roles.items()}
-    roles = {role: own for role, name in stated.items() if name and (own := sheet.find(name))}
-    taken = {*roles.values(), *options.roles}
-    for role, kinds in NAMES_BY_ROLE.items():
-        found = (name for names in kinds for name in sheet.columns if name in names and name not in taken)
-        if role not in roles and (name := next(found, None)):
-            roles[role] = name
-            taken.add(name)
-    return roles
 
 
 def _offsets(column: Column) -> Array:
@@ -62,22 +27,11 @@ def _offsets(column: Column) -> Array:
 
 def has_offsets(sheet: Sheet, roles: Roles) -> bool:
     """Times in a recording are no offsets."""
-    if not roles.keys() >= ASKED.keys():
+    if not roles.keys() >= NEEDED.keys():
         return False
     values = np.concatenate([_offsets(sheet.columns[roles[role]].take(slice(200))) for role in ("start", "end")])
     values = values[np.isfinite(values)]
     return len(values) > 0 and not (values % 1).any()
-
-
-def _require_roles(sheet: Sheet, roles: Roles) -> None:
-    for role, what in ASKED.items():
-        if role not in roles:
-            free = [name for name in sheet.columns if name not in roles.values()]
-            fitting = [name for name in free if sheet.profiles[name].is_numeric == (role != "rating")] or free
-            choices = [Choice(f"“{name}”", for_tables([sheet.name], {"roles": {name: role}})) for name in fitting[:8]]
-            if not choices:
-                raise InputError(f"“{sheet.name}” has no column for {what}. Add one.")
-            raise Question(f"Which column of “{sheet.name}” gives {what}?", choices, sheet.name)
 
 
 def _is_empty(column: Column) -> Array:
@@ -88,17 +42,19 @@ def _as_categories(column: Column) -> pd.Categorical:
     return pd.Categorical.from_codes(column.codes, pd.Index(pd.array(column.texts, dtype="str")), validate=False)
 
 
-def read_sheet(sheet: Sheet, roles: Roles, owner: str) -> Marks:
-    """A row with no offsets says that the coder read the document."""
-    _require_roles(sheet, roles)
+def read_sheet(sheet: Sheet, roles: Roles, owner: str, document: str = ONLY_DOCUMENT) -> Marks:
+    """``document`` is for a sheet that names none. A row with no offsets says that the coder read the document."""
+    require_roles(sheet, roles)
     starts, ends = (_offsets(sheet.columns[roles[role]]) for role in ("start", "end"))
-    is_blank = np.all([sheet.columns[roles[role]].missing_texts[sheet.columns[roles[role]].codes] for role in ASKED], 0)
+    is_blank = np.all(
+        [sheet.columns[roles[role]].missing_texts[sheet.columns[roles[role]].codes] for role in NEEDED], 0
+    )
     is_sound = (starts % 1 == 0) & (ends % 1 == 0) & (np.abs(starts) < LONGEST_DOCUMENT) & (ends < LONGEST_DOCUMENT)
     _refuse(sheet, ~is_sound & ~is_blank, f"“{roles['start']}” and “{roles['end']}” must be whole numbers")
     _refuse(sheet, _is_empty(sheet.columns[roles["rating"]]) & ~is_blank, f"“{roles['rating']}” is empty")
     quote, text = _text_columns(sheet, roles, ends - starts)
     names = {
-        "document": _names(sheet, roles.get("document", text), ONLY_DOCUMENT),
+        "document": _names(sheet, roles.get("document", text), document),
         "coder": _names(sheet, roles.get("coder"), ""),
         "code": without_decimal_zeros(sheet.columns[roles["rating"]].worded()),
     }
@@ -108,7 +64,7 @@ def read_sheet(sheet: Sheet, roles: Roles, owner: str) -> Marks:
         _as_categories(sheet.columns[quote].mapped(lambda cell: cell.replace(ABSENT, ""))) if quote else ""
     )
     rows = pd.DataFrame(columns)
-    marks = Marks(sheet.name, owner, rows[~is_blank].reset_index(drop=True))
+    marks = Marks(sheet.name, owner, rows[~is_blank].reset_index(drop=True), has_logins=False)
     marks.also_read = list(rows.loc[is_blank, ["document", "coder"]].itertuples(index=False, name=None))
     _add_texts_and_lengths(marks, sheet, names["document"], text, ends - starts)
     return marks

@@ -1,0 +1,96 @@
+"""Which column of a sheet of passages holds what. Where that is in doubt, it is asked."""
+
+from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.wording import quoted
+from reliability_core.sheets.options import ReadOptions, for_tables
+from reliability_core.sheets.propose import vocabulary
+from reliability_core.sheets.propose.vocabulary import Names
+from reliability_core.sheets.sheet import Sheet
+
+DOCUMENT = Names(r"(?:doc|document|documento|dokument)(?: (?:id|name|no|number|title))?|docid|text id")
+SOURCE = Names(r"(?:file|source|interview|transcript|article)(?: (?:id|name|no|number|title|file|path))?|filename")
+CODE = Names(r"(?:code|label|codigo|kode)(?: name)?")
+LIKE_A_CODE = Names(r"(?:tag|theme|category|node|entity|type|annotation|kategorie|subcode|label)(?: (?:name|type))?")
+TEXT = Names(r"(?:\w+ )?(?:text|texto|quote|quotation|segment|passage|excerpt|content|mention|span)")
+LENGTH = Names(r"(?:doc|document|text) (?:length|len|chars|characters)|length|n chars")
+NAMES_BY_ROLE = {  # the surest first
+    "start": [vocabulary.START],
+    "end": [vocabulary.END],
+    "rating": [CODE, LIKE_A_CODE],
+    "coder": [vocabulary.CODER_COLUMN, Names("user(?: name)?|username|owner|author|created by")],
+    "document": [DOCUMENT, SOURCE, Names("id|name|title|case|participant")],
+}
+NEEDED = {"start": "where each passage starts", "end": "where each passage ends", "rating": "the code"}
+MOST_CHOICES = 8
+Roles = dict[str, str]  # from a role to its column
+
+
+def find_roles(sheet: Sheet, options: ReadOptions) -> Roles:
+    roles = _stated_roles(sheet, options)
+    for role, kinds in NAMES_BY_ROLE.items():
+        free = _free(sheet, roles, options)
+        found = (name for names in kinds for name in free if name in names)
+        if role not in roles and (name := next(found, None)):
+            roles[role] = name
+    return roles
+
+
+def _stated_roles(sheet: Sheet, options: ReadOptions) -> Roles:
+    stated = [("rating", options.label_col), ("coder", options.coder_col)]
+    stated += [("document", name) for name in (options.id_col or ())[:1]]
+    stated += [(role, name) for name, role in options.roles.items() if role != "context"]
+    return {role: own for role, name in stated if name and (own := sheet.find(name))}
+
+
+def _free(sheet: Sheet, roles: Roles, options: ReadOptions) -> list[str]:
+    taken = {*roles.values(), *map(sheet.find, options.roles)}
+    return [name for name in sheet.columns if name not in taken]
+
+
+def require_roles(sheet: Sheet, roles: Roles) -> None:
+    for role, what in NEEDED.items():
+        if role not in roles:
+            free = [name for name in sheet.columns if name not in roles.values()]
+            fitting = [name for name in free if sheet.profiles[name].is_numeric == (role != "rating")] or free
+            choices = [
+                Choice(f"“{name}”", for_tables([sheet.name], {"roles": {name: role}}))
+                for name in fitting[:MOST_CHOICES]
+            ]
+            if not choices:
+                raise InputError(f"“{sheet.name}” has no column for {what}. Add one.")
+            raise Question(f"Which column of “{sheet.name}” gives {what}?", choices, sheet.name)
+
+
+def ask_about_doubts(sheet: Sheet, roles: Roles, options: ReadOptions, is_alone: bool) -> None:
+    """Passages of two documents, codes or coders would be mixed up if a spare column told them apart."""
+    stated = _stated_roles(sheet, options)
+    spare = [name for name in _free(sheet, roles, options) if sheet.profiles[name].n_filled]
+    spare = [name for name in spare if name not in TEXT and name not in LENGTH and not sheet.profiles[name].is_counter]
+    varied = [name for name in spare if sheet.profiles[name].n_distinct > 1]
+    rivals = [name for name in varied if name in CODE or name in LIKE_A_CODE]
+    if rivals and "rating" not in stated:
+        _ask(sheet, "rating", "gives the codes to compare", [roles["rating"], *rivals])
+    document = roles.get("document")
+    if document is None and (candidates := varied if is_alone else spare):
+        _ask(sheet, "document", "names the document", candidates, "None of these")
+    is_unsure = document and document not in DOCUMENT and document not in SOURCE and "document" not in stated
+    if document and is_unsure and (varied or sheet.profiles[document].is_unique):
+        _ask(sheet, "document", "names the document", [*varied, document], "None of these")
+    if "coder" not in roles and is_alone and varied:
+        _ask(sheet, "coder", "names the coder", varied, "None: it is one coder's work")
+
+
+def _ask(sheet: Sheet, role: str, what: str, names: list[str], otherwise: str = "") -> None:
+    """An answer holds for every sheet that has the column."""
+    choices = [
+        Choice(f"“{name}”, with {quoted(sheet.profiles[name].texts[:2])}", {"roles": {name: role}})
+        for name in names[:MOST_CHOICES]
+    ]
+    if otherwise:
+        choices.append(Choice(otherwise, {"roles": dict.fromkeys(names, "context")}))
+    raise Question(f"“{sheet.name}” holds marked passages. Which column {what}?", choices, sheet.name)
+
+
+def roles_in_words(roles: Roles) -> str:
+    titles = {"document": "Document", "coder": "Coder", "rating": "Code", "start": "Start", "end": "End"}
+    return " ".join(f"{title}: “{roles[role]}”." for role, title in titles.items() if role in roles)
