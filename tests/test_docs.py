@@ -64,6 +64,8 @@ def test_links(page):
     for target, _, anchor in (
         link.partition("#") for link in re.findall(r"\]\((\S+?)\)", PAGES[page].read_text("utf-8"))
     ):
+        if target.startswith("https://"):
+            continue
         path = PAGES[page].parent / target if target else PAGES[page]
         assert path.exists(), target
         if anchor:

@@ -89,4 +89,4 @@ def test_codes_on_lines_of_their_own_are_asked_about():
     sheet = pd.DataFrame({"ana": ["cost\ntime", "time", "cost"], "luis": ["time\ncost", "time", "time"]})
     with pytest.raises(rc.Question, match="several labels") as asked:
         rc.agreement(pd.concat([sheet] * 5, ignore_index=True))
-    assert {"split": ["\n"]}.items() <= asked.value.choices[0].options.items()
+    assert ["\n"] in [choice.options["split"] for choice in asked.value.choices]

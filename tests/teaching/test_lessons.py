@@ -73,7 +73,7 @@ def test_the_paradox_is_explained_by_what_its_figures_show(agreed, prevalence, b
     assert all(holds[claim] for claim in said), lesson.takeaway
 
 
-@pytest.mark.parametrize("counts", itertools.product([0, 10_000], [1, 10], [0, 5], [5, 10_000]))
+@pytest.mark.parametrize("counts", list(itertools.product([0, 10_000], [1, 10], [0, 5], [5, 10_000])))
 def test_the_sum_by_hand_comes_out(counts):
     observed, expected, _, _, kappa = re.findall(r"-?\d+\.\d+|\b1\b", chance.by_hand(*counts).formulas[2])
     assert decimal((float(observed) - float(expected)) / (1 - float(expected))) == kappa

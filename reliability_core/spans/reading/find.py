@@ -36,11 +36,16 @@ class Finder:
         self.log: list[LogEntry] = []
         self.files: dict[str, SourceFile] = {}
         self.owners: dict[str, str] = {}
+        self.unopened: list[InputError] = []
         self._sheets: list[tuple[Sheet, columns.Roles, ReadOptions]] = []
         self.frames = [part for part, _ in opened if isinstance(part, Table)]
         for part, coder in (each for each in opened if isinstance(each.part, SourceFile)):
-            with refusing(part.name):
-                members = part.members if isinstance(part, SourceFile) and part.members is not None else [part]
+            try:
+                with refusing(part.name):
+                    members = part.members if isinstance(part, SourceFile) and part.members is not None else [part]
+            except InputError as error:
+                self.unopened.append(error)
+                continue
             self.files |= {each.name: each for each in members if isinstance(each, SourceFile) and self._is_read(each)}
             self.owners |= dict.fromkeys((each.name for each in members), coder)
 

@@ -13,6 +13,8 @@ from reliability_core.spans.reading.find import Finder
 def read_spans(opened: Sequence[Opened], options: ReadOptions) -> Spans | None:
     finder = Finder(opened, options)
     found = finder.marks()
+    if finder.unopened and (found or finder.is_stated):
+        raise finder.unopened[0]
     if found:
         return assemble(found, finder.companions(found), options, finder.log)
     if finder.is_stated:
