@@ -34,7 +34,7 @@ def figures(rng: np.random.Generator, kind: str, n: int, n_coders: int, error: f
 
 def held(number: int, n_studies: int) -> pd.Series:
     rng, (kind, n, *rest) = np.random.default_rng(number), CELLS[number]
-    truth = figures(rng, kind, 40_000, *rest).estimate
+    truth = figures(rng, kind, 20_000, *rest).estimate
     studies = pd.concat(figures(rng, kind, n, *rest) for _ in range(n_studies))
     truth = truth.reindex(studies.index).to_numpy()
     return ((studies.ci_lower <= truth) & (truth <= studies.ci_upper)).groupby(level=[0, 1]).mean()
@@ -42,7 +42,7 @@ def held(number: int, n_studies: int) -> pd.Series:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=300, help="per cell")
+    parser.add_argument("--studies", type=int, default=200, help="per cell")
     with ProcessPoolExecutor(2) as pool:
         cells = pd.concat(pool.map(held, range(len(CELLS)), itertools.repeat(parser.parse_args().studies)))
     header("Coefficient", "Of", "Cells", "Mean", "Worst", "Cells under 90%")

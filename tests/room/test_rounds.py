@@ -40,7 +40,7 @@ def recode(opened, labels):
         (long(), {}),
         (long(), {"labels": ["low", "mid", "high"]}),
         (wide(labels=AWKWARD), {}),
-        (wide(labels=["None", "some", "99", "a, b"]), {"level": "nominal", "split": []}),
+        (wide(labels=["None", "some", "99", "a, b"]), {"level": "nominal", "split": [], "missing": []}),
         (wide(labels=["1", "2", "3"]), {"level": "ordinal"}),
         (measurements(), {"level": "interval"}),
     ],
