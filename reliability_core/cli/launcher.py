@@ -37,7 +37,7 @@ def _open_when_ready(port: int) -> None:
 def serve(port: int | None, open_browser: bool) -> None:
     if port is not None:
         require_number("The port", port, 1, 65535, whole=True)
-    if (found := running.port()) and port in (None, found):
+    if found := running.port(port):
         print(f"Intercoder is already running, at {address(found)}")
         if open_browser:
             webbrowser.open(address(found))

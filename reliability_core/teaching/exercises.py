@@ -13,7 +13,7 @@ from reliability_core.room.state import Room
 
 N_CLASSMATES = 12
 # How often a simulated classmate takes a text's other reading, in each round, and how often they slip.
-OTHER_READING, SLIP = (0.45, 0.1), 0.03
+OTHER_READING, SLIP = (0.45, 0.03), 0.02
 
 
 class Text(NamedTuple):

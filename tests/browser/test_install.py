@@ -62,6 +62,7 @@ def test_an_installed_copy(route, own_server, visit, browser, tmp_path):
 
 def test_a_second_launch_finds_the_first_and_not_one_that_has_ended(own_server, command):
     server = own_server()
+    own_server().kill()
     assert f"already running, at {server.url}" in command("dashboard", "--no-browser").out
     server.kill()
     assert running.port() is None

@@ -18,7 +18,7 @@ ORIGIN = "The texts were written for this lesson."
 
 def offer_a_class() -> None:
     show.answer(
-        "What is your class's own kappa?",
+        "How well does your own class agree?",
         "Students code short texts on their phones with a vague instruction, see how well they agree, get a proper "
         f"definition, and code as many again. It takes about twenty minutes. {ORIGIN}",
     )
@@ -71,6 +71,7 @@ def results(room: Room, ballot: int) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         show.chart(classroom.heatmap(rounds[-1]), "class heatmap", height=330)
+        show.note("What any two students said of one text in the latest round. Off the diagonal, they disagreed.")
     with right:
         show.chart(spread := classroom.kappa_spread(rounds), "class kappas", height=330)
         show.note(spread.description)

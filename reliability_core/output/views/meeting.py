@@ -99,7 +99,9 @@ def votes_in_words(ratings: Ratings, item: str, unit: int) -> dict[str, str]:
 def rounds_sentence(result: Agreement, metric: str, rows: pd.DataFrame) -> str:
     row = rows.iloc[-1]
     change = with_interval(row.difference, row.ci_lower, row.ci_upper, result.resampling.conf_level)
-    outcome = "a clear rise" if row.ci_lower > 0 else "a clear fall" if row.ci_upper < 0 else "no clear change"
+    outcome = "a change that could be chance"
+    if row.ci_lower > 0 or row.ci_upper < 0:
+        outcome = "a clear rise" if row.ci_lower > 0 else "a clear fall"
     scope = ""
     if len(rows) > 1:
         scope = " overall" if row["item"] == OVERALL else f" on “{row['item']}”"

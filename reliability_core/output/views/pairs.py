@@ -74,9 +74,9 @@ def _listed_cells(name: str, title: str, counts: pd.DataFrame) -> Table:
     """A large table is nearly all zeros."""
     values = counts.to_numpy()
     rows, columns = np.nonzero(values)
-    cells = {"First label": counts.index[rows], "Second label": counts.columns[columns], "Count": values[rows, columns]}
-    note = f"First: {counts.index.name}. Second: {counts.columns.name}. Pairs that never occur are not listed."
-    return Table.of(name, title, cells, note, is_data=True)
+    cells = {f"From {counts.index.name}": counts.index[rows], f"From {counts.columns.name}": counts.columns[columns]}
+    cells["Count"] = values[rows, columns]
+    return Table.of(name, title, cells, "Pairs of labels that never occur are not listed.", is_data=True)
 
 
 def confusion_chart(title: str, counts: pd.DataFrame, shares: bool = False) -> Heatmap:

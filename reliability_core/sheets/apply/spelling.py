@@ -127,6 +127,6 @@ def _changes(
             )
             entries.append(LogEntry(item, message, check=True))
     for slip, label in near_misses(labels, totals.astype(int).tolist())[:20]:
-        message = f"“{slip}” ({where_written(runs, slip)}) may be a slip for “{label}”. They stay apart until merged."
+        message = f"“{slip}” ({where_written(runs, slip)}) may be a slip for “{label}”. If so, merge them under Labels."
         entries.append(LogEntry(item, message, check=True))
     return entries
