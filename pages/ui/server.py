@@ -92,8 +92,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
             free_idle_workspaces()
 
     MultiPartParser.spool_max_size = 2 * MAX_FILE_BYTES  # a larger upload would pass through a temporary file
-    if not is_hosted():
-        running.announce(st.get_option("server.port"))
     gc.freeze()  # or each full collection walks through all that the libraries hold
     sweeper = asyncio.create_task(sweep())
     yield

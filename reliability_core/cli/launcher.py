@@ -1,5 +1,6 @@
 """Start the dashboard, from a checkout or an installed package."""
 
+import os
 import runpy
 import socket
 import sys
@@ -13,6 +14,7 @@ from reliability_core.cli.running import LOOPBACK, address
 from reliability_core.data.errors import InputError, require_number
 
 FIRST_PORT = 8501
+HOSTING = {"STREAMLIT_SERVER_ADDRESS", "STREAMLIT_SERVER_ALLOWED_HOSTS"}
 
 
 def _is_free(port: int) -> bool:
@@ -47,5 +49,7 @@ def serve(port: int | None, open_browser: bool) -> None:
         raise InputError(f"Port {port or FIRST_PORT} is in use. Close the other program, or choose another --port.")
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(free,), daemon=True).start()
+    if not HOSTING & os.environ.keys():  # a hosted server stores nothing
+        running.announce(free)
     sys.argv = ["streamlit", "run", str(DASHBOARD / "app.py"), "--server.port", str(free)]
     runpy.run_module("streamlit", run_name="__main__")
