@@ -10,6 +10,17 @@ Array = NDArray[Any]
 Matrix = Any  # a NumPy array or a SciPy sparse array: both support ``@`` and row slices
 
 SMALL_CELLS, DENSE_CELLS = 250_000, 4_000_000
+BLOCK = 1 << 15  # codes: NumPy widens them before it counts or indexes, and a block of that stays in the cache
+
+
+def blocks(length: int) -> Iterator[slice]:
+    return (slice(start, start + BLOCK) for start in range(0, length, BLOCK))
+
+
+def count_codes(codes: Array, size: int) -> Array:
+    if len(codes) <= BLOCK or size > BLOCK // 8:
+        return np.bincount(codes, minlength=size)
+    return np.sum([np.bincount(codes[block], minlength=size) for block in blocks(len(codes))], 0)
 
 
 def tabulate(rows: Array, columns: Array, weights: Array | None, shape: tuple[int, int]) -> Matrix:

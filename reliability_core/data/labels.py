@@ -32,6 +32,7 @@ NUMBER = re.compile(r"^[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?$")
 WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:\.0+|,00?)?")
 # A header that says only "label" names no item. The two names match, as two spellings do.
 NO_ITEM_NAME, UNNAMED_ITEM = "label", "(unnamed)"
+TEXT_DTYPE = pd.StringDtype("pyarrow", np.nan)
 FEW_TEXTS = 500  # up to here Python is quicker than Arrow, which compiles its patterns on every call
 
 
@@ -40,6 +41,10 @@ def as_texts(values: Any) -> Texts:
         texts = pa.array(values.array)
         return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
     return values if isinstance(values, pa.Array) else pa.array([str(value) for value in values], pa.large_string())
+
+
+def for_pandas(texts: Texts) -> Any:
+    return pd.arrays.ArrowStringArray(texts, dtype=TEXT_DTYPE)
 
 
 def to_numpy(values: Any) -> Array:

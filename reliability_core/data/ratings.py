@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from reliability_core.data.arrays import Array, count_distinct, is_used, ratio
+from reliability_core.data.arrays import Array, count_codes, count_distinct, is_used, ratio
 from reliability_core.data.errors import InputError, require_choice
 from reliability_core.data.labels import is_unnamed, name_key, numbers
 from reliability_core.data.ledger import Ledger
@@ -70,12 +70,25 @@ class Item:
         return np.flatnonzero(is_used(self.coder, size))
 
     @cached_property
+    def as_table(self) -> Array | None:
+        """The labels as (coders, units), where they already lie so: one coder after another, each with all units."""
+        n_units = int(self.unit[-1]) + 1 if len(self.unit) else 0
+        if not n_units or len(self.unit) != n_units * (int(self.coder[-1]) + 1):
+            return None
+        unit, coder = self.unit.reshape(-1, n_units), self.coder.reshape(-1, n_units)
+        has_all_units = (unit == np.arange(n_units, dtype=unit.dtype)).all()
+        is_in_turn = (coder == np.arange(len(coder), dtype=coder.dtype)[:, None]).all()
+        return self.label.reshape(unit.shape) if has_all_units and is_in_turn else None
+
+    @cached_property
     def ratings_per_unit(self) -> Array:
+        if self.as_table is not None:
+            return np.full(self.as_table.shape[1], len(self.as_table))
         return np.bincount(self.unit)
 
     @cached_property
     def label_counts(self) -> Array:
-        return np.bincount(self.label, minlength=len(self.scale))
+        return count_codes(self.label, len(self.scale))
 
     @cached_property
     def numbers_in_use(self) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.arrays import Array, count_distinct
+from reliability_core.data.labels import as_texts, for_pandas
 from reliability_core.data.ratings import Ratings
 from reliability_core.data.wording import counted
 from reliability_core.measures.advice import find_paradox
@@ -26,6 +27,7 @@ COLUMNS = [
     *["item", "metric", "estimate", "ci_lower", "ci_upper", "interpretation"],
     *["n_units", "n_coders", "interval", "note"],
 ]
+NUMBERS = {"estimate", "ci_lower", "ci_upper", "n_units", "n_coders"}
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,10 @@ class MetricRow:
 
 
 def rows_frame(rows: Iterable[MetricRow]) -> pd.DataFrame:
-    return pd.DataFrame([[getattr(row, name) for name in COLUMNS] for row in rows], columns=COLUMNS)
+    rows = list(rows)
+    values = {name: [getattr(row, name) for row in rows] for name in COLUMNS}
+    columns = {name: np.array(own) if name in NUMBERS else for_pandas(as_texts(own)) for name, own in values.items()}
+    return pd.DataFrame(columns, copy=False)
 
 
 def metric_row(

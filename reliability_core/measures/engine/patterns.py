@@ -1,15 +1,17 @@
 """Distinct rating patterns."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from reliability_core.data.arrays import Array, one_index_of_each, scramble
+from reliability_core.data.arrays import Array, blocks, is_used, one_index_of_each, scramble
 from reliability_core.data.ratings import Item
 from reliability_core.measures.engine.prior import PseudoUnits
 
+MOST_SPELLED_OUT = 1 << 16
 FEW_PATTERNS = 1024  # a hash table grows as needed, and one the size of all units would miss the cache
 
 
@@ -101,11 +103,29 @@ def find_patterns(item: Item, prior: PseudoUnits, by_coder: bool = False) -> Pat
 
 def _grouped(item: Item, units: Array, label_keys: Array, coder_keys: Array | None) -> Array:
     """A number for each unit, which those with the same ratings share."""
-    keys = label_keys[item.label]
-    if coder_keys is not None:
-        keys *= coder_keys[item.coder]
-    sums = _sums(item.unit, keys, len(item.ratings_per_unit))
+    if item.as_table is not None and max(len(label_keys), 2) ** len(item.as_table) <= MOST_SPELLED_OUT:
+        return _grouped_table(item.as_table, label_keys, coder_keys is not None)
+    sums = np.zeros(len(item.ratings_per_unit), np.uint64)
+    for block in blocks(len(item.label)):
+        keys = label_keys.take(item.label[block])
+        if coder_keys is not None:
+            keys *= coder_keys.take(item.coder[block])
+        np.add.at(sums, item.unit[block].astype(np.intp), keys)
     return pd.factorize(sums if len(units) == len(sums) else sums[units], size_hint=FEW_PATTERNS)[0]
+
+
+def _grouped_table(table: Array, label_keys: Array, by_coder: bool) -> Array:
+    """With few coders and labels, a unit's labels are the digits of one small number."""
+    shape = (len(label_keys),) * len(table)
+    spelled = np.zeros(table.shape[1], table.dtype)
+    for labels in table:
+        spelled *= len(label_keys)
+        spelled += labels
+    used = np.flatnonzero(is_used(spelled, math.prod(shape)))
+    keys = used if by_coder else label_keys[np.array(np.unravel_index(used, shape))].sum(0)
+    group = np.zeros(math.prod(shape), np.intp)
+    group[used] = np.unique(keys, return_inverse=True)[1]
+    return group[spelled]
 
 
 def _sums(codes: Array, keys: Array, size: int) -> Array:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from reliability_core.data.arrays import Array, one_index_of_each
 from reliability_core.data.ids import loose_ids, units_across_sheets
-from reliability_core.data.labels import Texts, to_numpy
+from reliability_core.data.labels import Texts, for_pandas, to_numpy
 from reliability_core.data.ratings import LogEntry
 from reliability_core.data.wording import counted
 from reliability_core.sheets.formats.table import Column, row_keys
@@ -24,8 +24,23 @@ def row_ids(sheet: Sheet, id_col: Sequence[str]) -> Column:
 
 def numbered(places: Array, prefix: str = "") -> Column:
     """Places from 0 as texts from 1."""
-    texts = pa.array(np.arange(1, places.max(initial=0) + 2)).cast(pa.large_string())
+    texts = _counting_to(int(places.max(initial=0)) + 1)
     return Column(places, pc.utf8_replace_slice(texts, 0, 0, prefix) if prefix else texts)
+
+
+def _counting_to(last: int) -> Texts:
+    """Numbers of one length are the rows of a table of digits, which is far quicker to fill than to format."""
+    numbers, digits = [], np.frombuffer(b"0123456789", np.uint8)
+    for width in range(1, len(str(last)) + 1):
+        first = 10 ** (width - 1)
+        table = np.empty((min(last + 1, 10 * first) - first, width), np.uint8)
+        for place in range(width):
+            cycle = np.repeat(digits[place == 0 :], min(10 ** (width - 1 - place), len(table)))
+            table[:, place] = np.tile(cycle, -(-len(table) // len(cycle)))[: len(table)]
+        numbers.append(table)
+    offsets = np.cumsum(np.repeat([0, *range(1, len(numbers) + 1)], [1, *map(len, numbers)]))
+    characters = np.concatenate([table.ravel() for table in numbers])
+    return pa.LargeStringArray.from_buffers(last, pa.py_buffer(offsets), pa.py_buffer(characters))
 
 
 def joined(parts: Sequence[Column]) -> Column:
@@ -90,4 +105,4 @@ def _note_respelled(written: Texts, shown: Texts, log: list[LogEntry]) -> None:
 
 
 def _index(ids: Texts) -> pd.Index:
-    return pd.Index(pd.array(ids, dtype="str"), name="id")
+    return pd.Index(for_pandas(ids), name="id", copy=False)

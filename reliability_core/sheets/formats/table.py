@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import CellError
 
-from reliability_core.data.arrays import Array, is_used
+from reliability_core.data.arrays import Array, count_codes, is_used
 from reliability_core.data.labels import FEW_TEXTS, MISSING, Texts, as_texts, to_numpy
 
 ABSENT = "<NA>"  # a DataFrame's NaN, which is never an empty cell among ticks
@@ -94,6 +94,8 @@ class Column:
         return replace(changed, declared=self.declared, words=self.words)
 
     def texts_in(self, wanted: Collection[str]) -> Array:
+        if len(self.texts) <= FEW_TEXTS:
+            return np.array([text in wanted for text in self._few_texts], bool)
         return to_numpy(pc.is_in(self.texts, as_texts(wanted)))
 
     def replaced(self, is_replaced: Array, text: str) -> Column:
@@ -120,7 +122,7 @@ class Column:
 
     @cached_property
     def counts(self) -> Array:
-        return np.bincount(self.codes, minlength=len(self.texts))
+        return count_codes(self.codes, len(self.texts))
 
     @cached_property
     def blank_texts(self) -> Array:
@@ -128,8 +130,6 @@ class Column:
 
     @cached_property
     def missing_texts(self) -> Array:
-        if len(self.texts) <= FEW_TEXTS:
-            return np.array([text in MISSING for text in self._few_texts], bool)
         return self.texts_in(MISSING)
 
 
@@ -236,7 +236,7 @@ class Table:
     def is_written(self, column: Column) -> Array:
         """For each text of the column, whether it fills its cell."""
         if self.in_memory:
-            return ~column.blank_texts & to_numpy(pc.not_equal(column.texts, ABSENT))
+            return ~column.blank_texts & ~column.texts_in([ABSENT])
         return ~column.blank_texts
 
     @cached_property

@@ -31,7 +31,8 @@ Row = list[str]
 
 
 def find_rows(table: Table, options: ReadOptions, is_headed: bool = False, may_ask: bool = True) -> Rows:
-    filled = np.flatnonzero(table.cells_per_row) + 1
+    filled = np.flatnonzero(table.cells_per_row > 0)
+    filled += 1
     header: tuple[int, ...] = ()
     if table.header is None and len(filled):
         header = _header(table, filled, options, is_headed)
@@ -59,10 +60,10 @@ def _first_and_last(
     first = options.first_row or _below_titles_and_header(table, header, filled)
     if header and not options.last_row and _heads_cross_table(table, header[-1], _row(table, header[-1]), filled):
         last = int(filled[-1])
-        return first, last - 1 if _ends_in_totals(table, filled[filled >= first]) else last
+        return first, last - 1 if _ends_in_totals(table, filled[np.searchsorted(filled, first) :]) else last
     if header and not options.first_row:
-        first = first_data_row(table, filled[filled >= first], may_ask) or first
-    return first, options.last_row or last_data_row(table, filled[filled >= first], may_ask)
+        first = first_data_row(table, filled[np.searchsorted(filled, first) :], may_ask) or first
+    return first, options.last_row or last_data_row(table, filled[np.searchsorted(filled, first) :], may_ask)
 
 
 def _below_titles_and_header(table: Table, header: tuple[int, ...], filled: Array) -> int:
