@@ -1,6 +1,7 @@
 """Estimates with intervals, for any figure made of statistics."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import NormalDist
 from typing import Any
@@ -39,6 +40,7 @@ class Resampling:
     groups: Array | None = None
     are_subjects: bool = False  # a group is one subject or document, and says hardly more than one unit
     _recent_weights: dict[bytes, Array] = field(default_factory=dict, init=False, repr=False)
+    _recent_prior: dict[tuple[bytes, int, int], Array] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         require_choice("interval", self.interval, INTERVALS)
@@ -59,16 +61,35 @@ class Resampling:
         rng = np.random.default_rng(self.seed)
         for start in range(0, self.bootstrap, DRAWS_AT_ONCE):
             rows = min(DRAWS_AT_ONCE, self.bootstrap - start)
-            if self.interval != "bayes":
-                weights = rng.multinomial(int(counts.sum()), counts / counts.sum(), rows).astype(float)
-            elif counts.max() == 1:
-                weights = rng.standard_exponential((rows, len(counts)))
+            if self.interval == "bayes":
+                weights = _gamma_weights(counts, rows, rng)
             else:
-                weights = rng.standard_gamma(counts, (rows, len(counts)))
+                weights = rng.multinomial(int(counts.sum()), counts / counts.sum(), rows).astype(float)
             if rows == self.bootstrap:
                 self._recent_weights.clear()
                 self._recent_weights[key] = weights
             yield weights
+
+    def prior_weights(self, shapes: Array, n_draws: int, turn: int) -> Array:
+        """(draws, pseudo-units). Each ``turn`` is independent of the others. Items with one prior share the first."""
+        key = shapes.tobytes(), n_draws, turn
+        if (weights := self._recent_prior.get(key)) is None:
+            weights = _gamma_weights(shapes, n_draws, np.random.default_rng([self.seed, 1, turn]))
+        if not turn:
+            self._recent_prior.clear()
+            self._recent_prior[key] = weights
+        return weights
+
+
+def _gamma_weights(shapes: Array, n_draws: int, rng: np.random.Generator) -> Array:
+    """(draws, shapes), drawn a shape at a time: that is quicker, and it is the order that a sparse product wants."""
+    weights = np.empty((len(shapes), n_draws))
+    for row, shape in zip(weights, shapes.tolist(), strict=True):
+        if shape == 1:
+            rng.standard_exponential(out=row)
+        else:
+            rng.standard_gamma(shape, out=row)
+    return weights.T
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,7 +183,11 @@ def _draw(
     statistics: Sequence[Statistic], clusters: Clusters, combine: Combine, resampling: Resampling, prior_share: float
 ) -> Array:
     """(draws, figures)."""
-    rng = np.random.default_rng([resampling.seed, 1])
+    rng, turns = np.random.default_rng([resampling.seed, 2]), itertools.count()
+
+    def prior_weights(statistic: Statistic, n_draws: int) -> Array:
+        return resampling.prior_weights(statistic.prior * prior_share, n_draws, next(turns))
+
     features = side_by_side(*clusters.features)
     edges = np.cumsum([each.shape[1] for each in clusters.features[:-1]], dtype=int)
     at_once = max(50, DENSE_CELLS // features.shape[1])
@@ -171,7 +196,7 @@ def _draw(
         for start in range(0, len(batch), at_once):
             sums = np.split(dense(batch[start : start + at_once] @ features), edges, axis=1)
             if resampling.interval == "bayes":
-                parts = _parts_with_prior(statistics, sums, prior_share, rng)
+                parts = _parts_with_prior(statistics, sums, prior_weights, rng)
             else:
                 parts = [statistic.compute(own) for statistic, own in zip(statistics, sums, strict=True)]
             figures.append(combine(parts))
@@ -179,15 +204,17 @@ def _draw(
 
 
 def _parts_with_prior(
-    statistics: Sequence[Statistic], sums: list[Array], prior_share: float, rng: np.random.Generator
+    statistics: Sequence[Statistic],
+    sums: list[Array],
+    prior_weights: Callable[[Statistic, int], Array],
+    rng: np.random.Generator,
 ) -> list[Array]:
     pseudo_sums: dict[object, Array] = {}
     parts = []
     for index, (statistic, own) in enumerate(zip(statistics, sums, strict=True)):
         name = statistic.prior_name or index
         if name not in pseudo_sums:
-            weights = rng.standard_gamma(statistic.prior * prior_share, (len(own), len(statistic.prior)))
-            pseudo_sums[name] = weights @ statistic.features[len(statistic.counts) :]
+            pseudo_sums[name] = prior_weights(statistic, len(own)) @ statistic.features[len(statistic.counts) :]
         parts.append(statistic.drawn_parts(own + pseudo_sums[name], rng))
     return parts
 
