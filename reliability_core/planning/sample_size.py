@@ -1,6 +1,7 @@
 """How many units to double-code, found by running the product's own interval on simulated studies."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from reliability_core.data.arrays import Array, dense, is_used, tabulate
 from reliability_core.data.errors import InputError, require_number
 from reliability_core.data.labels import item_phrase, numbers
 from reliability_core.data.ratings import Item
+from reliability_core.data.threads import one_blas_thread
 from reliability_core.data.wording import names_in, percent
 from reliability_core.measures.advice import recommend
 from reliability_core.measures.coefficients.registry import METRICS, Panel
@@ -24,6 +26,7 @@ STUDIES = 240  # of each size
 DRAWS = 400  # for each study's interval
 POPULATION_RATINGS = 400_000
 FEWEST_POSITIVES = 10
+THREADS = 2  # more would mostly wait for the interpreter
 MOST_CODERS = 30
 MOST_LABELS = 30
 MOST_PATTERNS = 120  # of a study
@@ -148,9 +151,12 @@ def plan_study(
         agreement = float(pooled([population.parts])[0, 0])
 
     is_rare = _has_rare_label(panel.item, population)
-    ends = [
-        _intervals(population, int(n), is_rare=is_rare, metric=metric, conf_level=conf_level, rng=rng) for n in SIZES
-    ]
+
+    def ends_of(n_units: int, own: np.random.Generator) -> Array:
+        return _intervals(population, n_units, is_rare=is_rare, metric=metric, conf_level=conf_level, rng=own)
+
+    with one_blas_thread(), ThreadPoolExecutor(THREADS) as pool:
+        ends = list(pool.map(ends_of, SIZES.tolist(), rng.spawn(len(SIZES))))
     lower, upper = np.stack(ends, axis=1)
     if panel.scale.is_continuous:
         share_of_label = {"any score": 1.0}
@@ -229,12 +235,14 @@ def _side_by_side(population: Statistic, studies: list[tuple[Array, Array]]) -> 
     counts = np.concatenate([own for _, own in studies], dtype=float)
     stacked = sparse.coo_array(np.vstack([features for features, _ in studies]))
     study_of_row = np.repeat(np.arange(len(studies)), [len(own) for _, own in studies])
-    places = stacked.row, stacked.col + width * study_of_row[stacked.row]
+    places = stacked.row, stacked.col * len(studies) + study_of_row[stacked.row]
     observed = sparse.coo_array((stacked.data, places), shape=(len(counts), width * len(studies)))
-    pseudo = np.tile(dense(population.features[len(population.counts) :]), len(studies))
+    pseudo = sparse.coo_array(population.features[len(population.counts) :])
 
     def compute(sums: Array) -> Array:
-        return one_minus_ratio(population.compute(sums.reshape(-1, width))).reshape(len(sums), -1)
+        """The sums lie feature by feature in memory, and are kept so, as every step then runs along the draws."""
+        own = sums.T[:-width].reshape(width, len(studies), -1) + sums.T[-width:, None]
+        return one_minus_ratio(population.compute(own.reshape(width, -1).T)).reshape(len(studies), -1).T
 
-    features = sparse.vstack([observed, sparse.coo_array(pseudo)], format="csr")
+    features = sparse.block_diag([observed, pseudo], format="csr")
     return replace(population, features=features, compute=compute, counts=counts, compute_drawn=None)

@@ -73,10 +73,14 @@ def matrix_table(name: str, title: str, counts: pd.DataFrame, is_data: bool = Fa
 def _listed_cells(name: str, title: str, counts: pd.DataFrame) -> Table:
     """A large table is nearly all zeros."""
     values = counts.to_numpy()
-    rows, columns = np.nonzero(values)
+    is_symmetric = np.array_equal(values, values.T)
+    rows, columns = np.nonzero(np.triu(values) if is_symmetric else values)
     cells = {f"From {counts.index.name}": counts.index[rows], f"From {counts.columns.name}": counts.columns[columns]}
     cells["Count"] = values[rows, columns]
-    return Table.of(name, title, cells, "Pairs of labels that never occur are not listed.", is_data=True)
+    note = "Pairs of labels that never occur are not listed."
+    if is_symmetric:
+        note += " Each pair has the same count the other way round."
+    return Table.of(name, title, cells, note, is_data=True)
 
 
 def confusion_chart(title: str, counts: pd.DataFrame, shares: bool = False) -> Heatmap:
