@@ -32,6 +32,8 @@ class Spans:
     references: tuple[str, ...] = ()
     left_out: Mapping[str, int] = field(default_factory=dict)  # codings of anything but text, by what they are
     log: tuple[LogEntry, ...] = ()
+    headers: tuple[str, ...] = ()  # of the first sheet, where they came from sheets ...
+    roles: Mapping[str, str] = field(default_factory=dict)  # ... and the header that was taken for each role
 
     def __repr__(self) -> str:
         return f"Spans({self.size_in_words})"

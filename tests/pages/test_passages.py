@@ -40,3 +40,16 @@ def test_a_text_and_a_second_coder_can_come_later(dashboard):
     assert "Fares went up again." in viewer(dashboard)
     dashboard.go("data").replace(luis=table(MARKED[2:4]))
     assert "Read 4 passages" in dashboard.text
+
+
+def test_another_column_can_be_taken_for_the_code(dashboard):
+    dashboard.upload(all=table().assign(mood=["calm", "cross", "calm", "cross", "cross"]))
+    assert "Codes: comfort, cost and time" in dashboard.text
+    for column, codes in (("mood", "calm and cross"), ("code", "comfort, cost and time")):
+        dashboard.go("data", "Columns").app.selectbox("passage rating").set_value(column)
+        assert f"Codes: {codes}" in dashboard.run().text
+
+
+def test_the_choice_of_codes_outlasts_a_cut(dashboard):
+    dashboard.upload(**{"all.qdpx": qdpx()}).go("agreement").set("multiselect", "Codes", ["time", "cost"])
+    assert dashboard.click("Cut into sentences").work.project.settings.items == ("time", "cost")

@@ -14,10 +14,12 @@ from reliability_core.data.errors import InputError
 from reliability_core.data.spans import Spans
 from reliability_core.output.views import passages as views
 from reliability_core.output.views.reading import log_table
+from reliability_core.project.corrections.columns import with_passage_column
 from reliability_core.project.corrections.files import without_file
 from reliability_core.project.corrections.options import corrected
 from reliability_core.project.passages import passage_agreement
 from reliability_core.project.study import Study
+from reliability_core.spans.reading.columns import TITLES
 
 MOST_CHECKS = 5
 
@@ -45,6 +47,8 @@ def what_is_read(spans: Spans) -> dict[str, Callable[[], None]]:
         "Codes": lambda: show.table(views.codes_table(shown)),
     }
     if not hides_names:
+        if spans.headers:
+            tabs["Columns"] = partial(_columns, spans)
         tabs["Files"] = _files
     tabs["Log"] = lambda: show.table(log_table(spans.log, hides_names))
     return tabs
@@ -62,6 +66,19 @@ def _coders(spans: Spans) -> None:
             lambda new: work.read(corrected(work.project.study, {"all_documents": new or None})),
             "all documents",
         )
+
+
+def _columns(spans: Spans) -> None:
+    work = workspace()
+
+    def change(role: str, column: str | None) -> None:
+        work.read(with_passage_column(work.project.study, role, column))
+
+    with st.container(horizontal=True):
+        for role, title in TITLES.items():
+            looks = {"options": spans.headers, "index": None, "placeholder": "None"}
+            control(st.selectbox, title, spans.roles.get(role), partial(change, role), f"passage {role}", **looks)
+    show.note("A choice holds for every sheet that has the column.")
 
 
 def _files() -> None:

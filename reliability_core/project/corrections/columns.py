@@ -132,3 +132,10 @@ def possible_occasions(study: Study) -> list[str]:
 def with_occasion_column(study: Study, name: str) -> Study:
     tables = [table for table, own in study.reader.draft.items() if any(each.name == name for each in own.columns)]
     return with_role(study, tables, name, "occasion")
+
+
+def with_passage_column(study: Study, role: str, column: str | None) -> Study:
+    """The column that had the role becomes context. The other roles stay as they were read."""
+    roles = study.spans.roles if study.spans else {}
+    stated = {name: "context" if own == role else own for own, name in roles.items()}
+    return corrected(study, {"roles": study.options.get("roles", {}) | stated | ({column: role} if column else {})})

@@ -21,6 +21,7 @@ NAMES_BY_ROLE = {  # the surest first
     "document": [DOCUMENT, SOURCE, Names("id|name|title|case|participant")],
 }
 NEEDED = {"start": "where each passage starts", "end": "where each passage ends", "rating": "the code"}
+TITLES = {"document": "Document", "coder": "Coder", "rating": "Code", "start": "Start", "end": "End"}
 MOST_CHOICES = 8
 Roles = dict[str, str]  # from a role to its column
 
@@ -92,5 +93,4 @@ def _ask(sheet: Sheet, role: str, what: str, names: list[str], otherwise: str = 
 
 
 def roles_in_words(roles: Roles) -> str:
-    titles = {"document": "Document", "coder": "Coder", "rating": "Code", "start": "Start", "end": "End"}
-    return " ".join(f"{title}: “{roles[role]}”." for role, title in titles.items() if role in roles)
+    return " ".join(f"{title}: “{roles[role]}”." for role, title in TITLES.items() if role in roles)

@@ -37,7 +37,7 @@ class Finder:
         self.files: dict[str, SourceFile] = {}
         self.owners: dict[str, str] = {}
         self.unopened: list[InputError] = []
-        self._sheets: list[tuple[Sheet, columns.Roles, ReadOptions]] = []
+        self.sheets: list[tuple[Sheet, columns.Roles, ReadOptions]] = []
         self.frames = [part for part, _ in opened if isinstance(part, Table)]
         for part, coder in (each for each in opened if isinstance(each.part, SourceFile)):
             try:
@@ -76,7 +76,7 @@ class Finder:
         sheets = list(self._of_sheets({marks.source for marks in found}))
         if not found and not self.is_stated and self._are_fixed(sheets):
             return []
-        for sheet, roles, options in self._sheets:
+        for sheet, roles, options in self.sheets:
             columns.ask_about_doubts(sheet, roles, options, is_alone=len(found) + len(sheets) == 1)
             self.log.append(LogEntry(sheet.name, f"Marked passages. {columns.roles_in_words(roles)}"))
         return found + with_codes_split(sheets, self.options)
@@ -85,7 +85,7 @@ class Finder:
         """Passages that were cut beforehand are ordinary units, and all coders of a document have each of them."""
         share = _share_given(sheets) if sheets else 1
         if FIXED <= share < 1:
-            roles = self._sheets[0][1] if self._sheets else {}
+            roles = self.sheets[0][1] if self.sheets else {}
             ids = [roles[role] for role in ("document", "start", "end") if role in roles]
             choices = [Choice("Each marked their own: a passage that one lacks is a miss", {"layout": "passages"})]
             if ids:
@@ -119,7 +119,7 @@ class Finder:
                 roles = columns.find_roles(sheet, options)
                 is_other = own_formats.is_codebook(sheet) or (len(tables) > 1 and len(sheet.columns) < 3)
                 if (self.is_stated and not is_other) or spreadsheet.has_offsets(sheet, roles):
-                    self._sheets.append((sheet, roles, options))
+                    self.sheets.append((sheet, roles, options))
                     owner = self._owner(table, options, likely)
                     is_a_document = (
                         len(likely) > 1 and "coder" in roles and sheet.profiles[roles["coder"]].n_distinct > 1

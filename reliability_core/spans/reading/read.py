@@ -1,6 +1,7 @@
 """From a source to ``Spans``, if it holds any."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from reliability_core.data.errors import InputError
 from reliability_core.data.spans import Spans
@@ -16,7 +17,10 @@ def read_spans(opened: Sequence[Opened], options: ReadOptions) -> Spans | None:
     if finder.unopened and (found or finder.is_stated):
         raise finder.unopened[0]
     if found:
-        return assemble(found, finder.companions(found), options, finder.log)
+        spans = assemble(found, finder.companions(found), options, finder.log)
+        for sheet, roles, _ in finder.sheets[:1]:
+            spans = replace(spans, headers=tuple(sheet.columns), roles=roles)
+        return spans
     if finder.is_stated:
         raise InputError("No marked passages were found. A sheet of them needs the columns start, end and code.")
     return None
