@@ -63,7 +63,7 @@ def among_coders() -> None:
     with lead:
         show.answer(*headline.verdict(result, metric))
         coefficients.offer_for_heavy_tails(result, metric)
-        if result.ratings.models:
+        if result.ratings.models and analysis.can_validate:
             frame.link("model", "Score the model against the humans")
     if METRICS[metric].icc_form:
         raters.choose_icc()

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.parts.data import loading, passages
 from pages.parts.data.by_hand import by_hand
-from pages.parts.data.corrections import coders_section, labels_section
+from pages.parts.data.corrections import coders_section, labels_section, offer_to_merge_slips
 from pages.parts.data.sheet import sheet
 from pages.ui import show
 from pages.ui.controls import button, go_to, sections
@@ -47,6 +47,7 @@ def what_is_read() -> None:
             label, page = ("See the agreement", "agreement") if analysis.has_team else ("Score the model", "model")
             button(label, go_to, page, type="primary", icon=":material/arrow_forward:")
         undo_buttons()
+        offer_to_merge_slips()
 
 
 def points_to_check() -> None:

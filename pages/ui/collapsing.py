@@ -20,7 +20,7 @@ def choose_method() -> None:
     analysis = workspace().analysis
     with st.container(horizontal=True, vertical_alignment="bottom"):
         looks = {"options": list(METHODS), "format_func": METHOD_TITLES.get, "required": analysis.method is not None}
-        control(st.segmented_control, "Collapse the coders by", analysis.method, _choose, "method", **looks)
+        control(st.segmented_control, "Collapse the coders by", analysis.method, _choose, "method", wrap=True, **looks)
         if analysis.method == "soft":
             _choose_target(analysis)
         show.note(method_in_words(analysis.method))

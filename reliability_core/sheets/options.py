@@ -185,6 +185,8 @@ LISTS = {name for name, kind in FIELDS.items() if kind in (Names, Names | None)}
 
 
 def _converted(name: str, given: Any) -> Any:
+    if name in LISTS and isinstance(given, bool):  # or it would be the one word "False"
+        raise InputError(f"The option “{name}” takes a list, not {given}. For none, give an empty list.")
     value = given if name in NOT_TEXT else _as_text(given)
     if name in LISTS and isinstance(value, str):
         value = [value] if value else []

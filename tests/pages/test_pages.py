@@ -162,3 +162,17 @@ def test_one_human_and_a_model_that_refuses_lead_to_the_model_page(dashboard):
     assert dashboard.widget("button", "Score the model")
     assert "It takes two humans" in dashboard.go("agreement").text
     assert not dashboard.refusal
+
+
+def test_a_slip_is_merged_from_the_top_of_the_data_page(dashboard):
+    sheet = wide(labels=("access", "price", "safety"))
+    clean = rc.agreement(sheet).point("krippendorff")
+    sheet.loc[sheet.index[sheet.ana == "access"][0], "ana"] = "acess"
+    dashboard.upload(codes=sheet).click("Is “acess”")
+    assert dashboard.work.analysis.agreement().point("krippendorff") == pytest.approx(clean)
+
+
+def test_models_alone_are_not_sent_to_be_scored_against_humans(dashboard):
+    dashboard.upload(codes=wide(coders=("gpt", "gemini")))
+    assert "All of these coders are models" in dashboard.go("agreement").text
+    assert dashboard.go("report").app.code[0].value.startswith("Two models coded")

@@ -12,7 +12,7 @@ from pages.ui.server import workspace
 from pages.ui.text import literal
 from reliability_core.data.errors import MAX_LABELS
 from reliability_core.data.ratings import Item
-from reliability_core.output.views.reading import coverage, scale_table, suggested_merges
+from reliability_core.output.views.reading import coverage, likely_slips, scale_table, suggested_merges
 from reliability_core.project.corrections.meaning import (
     with_coder_renamed,
     with_kind,
@@ -23,6 +23,7 @@ from reliability_core.project.corrections.meaning import (
 from reliability_core.project.corrections.options import corrected
 from reliability_core.project.study import Study
 
+MOST_SLIPS = 2
 LEVELS = {
     "nominal": "Nominal: categories with no order",
     "ordinal": "Ordinal: ordered categories",
@@ -64,6 +65,15 @@ def coders_section() -> None:
 
 def _rename() -> None:
     _change(with_coder_renamed, st.session_state["old name"], st.session_state["new name"])
+
+
+def offer_to_merge_slips() -> None:
+    analysis = workspace().analysis
+    ratings = analysis.study.ratings
+    for number, (item, slip, label) in enumerate(analysis.cached(likely_slips, ratings)[:MOST_SLIPS]):
+        where = f" on “{item}”" if len(ratings.items) > 1 else ""
+        caption = literal(f"Is “{slip}”{where} a slip for “{label}”? Merge them")
+        button(caption, _change, with_label_merged, item, slip, label, key=f"slip {number}", wrap=True)
 
 
 def labels_section() -> None:

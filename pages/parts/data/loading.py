@@ -22,9 +22,7 @@ from reliability_core.project.study import Study
 from reliability_core.sheets.files import SourceFile
 
 SAMPLES_A_ROW = 3
-FORMATS = (
-    "Coding sheets (Excel, CSV, SPSS, Stata, JSON, Parquet or a zip), marked passages, a codebook, or a saved project"
-)
+FORMATS = "Coding sheets (Excel, CSV, SPSS, Stata, JSON, Parquet or a zip), a codebook, or a saved project"
 
 
 def add_files() -> None:
@@ -98,6 +96,7 @@ def ask_about_arrival() -> None:
             _start(option.study)
         else:
             work.read(without_stale_levels(option.study, before))
+            work.notice = "The study now has the new sheets. Undo takes that back."
         del view["arrived"]
 
     with st.container(key="question", gap="small"):

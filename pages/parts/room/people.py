@@ -8,6 +8,7 @@ import streamlit as st
 from pages.ui import show
 from pages.ui.controls import button, control
 from pages.ui.server import workspace
+from reliability_core.data.labels import natural_key
 from reliability_core.data.wording import counted
 from reliability_core.output.views.room import answers_given, progress_sentence
 from reliability_core.room.record import Status
@@ -59,7 +60,7 @@ def door_controls(room: Room) -> None:
 
 def _manage(room: Room) -> None:
     names = [person.name for person in room.people]
-    name = st.selectbox("Person", sorted(names, key=str.casefold), index=None, key=f"person {room.opening.id}")
+    name = st.selectbox("Person", sorted(names, key=natural_key), index=None, key=f"person {room.opening.id}")
     if name is None:
         return
     person = names.index(name)

@@ -115,7 +115,9 @@ def _who(analysis: Analysis, n_coders: int, is_complete: bool) -> str:
     else:
         ratings, chosen = analysis.study.ratings, set(analysis.coders)
         others = {"model": {*analysis.models, *ratings.models}, "final or gold coding": set(ratings.references)}
-        if among := [spelled_out(len(own & chosen), kind) for kind, own in others.items() if own & chosen]:
+        if chosen <= others["model"]:
+            who = spelled_out(n_coders, "model")
+        elif among := [spelled_out(len(own & chosen), kind) for kind, own in others.items() if own & chosen]:
             who += f" (among them {listing(among)})"
     return f"A team of {who}" if who[0].isdigit() else sentence_case(who)
 
@@ -313,7 +315,7 @@ def _several_items(result: Agreement, metric: str, cite: Citations) -> Iterator[
         yield f"The {spec.short} was undefined for {quoted(undefined, MOST_NAMED)}."
 
     estimates = [row.estimate for row in rows if row.is_defined]
-    if pooled_rows and len(estimates) > 1:
+    if pooled_rows and len(set(map(decimal, estimates))) > 1:
         yield f"Across items the {spec.short} ranged from {decimal(min(estimates))} to {decimal(max(estimates))}."
     for row in pooled_rows:
         yield from _pooled(result, row)

@@ -48,8 +48,9 @@ def _settings_in_force(analysis: Analysis) -> Keywords:
         return chosen | {
             name: getattr(settings, name) for name in ("overlap", "interval", "conf_level", "bootstrap", "seed")
         }
+    unused = ["overlap"] if analysis.can_validate else ["overlap", "margin", "epsilon", "blanks_wrong"]
     return settings.to_dict() | {
-        "overlap": None,
+        **dict.fromkeys(unused),
         "group": analysis.group,
         "coders": ", ".join(map(analysis.shown, analysis.in_shown_order(analysis.voters))),
         "items": ", ".join(settings.items or ()),

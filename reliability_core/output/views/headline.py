@@ -153,7 +153,7 @@ def _pooled(result: Agreement, metric: str) -> Iterator[str]:
 
 
 def _who(result: Agreement) -> str:
-    return "Coders" if result.ratings.anonymous else counted(result.n_coders, "coder")
+    return "Unnamed coders" if result.ratings.anonymous else counted(result.n_coders, "coder")
 
 
 def _about_models(result: Agreement) -> str:
@@ -162,6 +162,8 @@ def _about_models(result: Agreement) -> str:
         return f"This counts {quoted(references)} among the coders, so it is not agreement among independent coders."
     if not models:
         return ""
+    if not result.ratings.humans:
+        return "All of these coders are models. Their agreement does not show that they are right."
     return (
         f"This counts {quoted(models)} among the coders, with every answer as a label, so it is not the humans' "
         "reliability. To report on a model, score it against the humans, where unusable answers count as wrong."

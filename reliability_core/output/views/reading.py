@@ -80,6 +80,11 @@ def suggested_merges(item: Item) -> list[tuple[str, str]]:
     return [] if item.scale.is_continuous else near_misses(item.scale.labels, item.label_counts.tolist())[:10]
 
 
+def likely_slips(ratings: Ratings) -> list[tuple[str, str, str]]:
+    """The item, a rare label, and the common one that it resembles."""
+    return [(name, *pair) for name, item in ratings.items.items() for pair in suggested_merges(item)]
+
+
 def ledger_table(ratings: Ratings) -> Table:
     frame = ratings.ledger.to_frame().set_axis(["Sheet", "Read as", "Why", "Cells"], axis=1)
     note = f"The sheets have {counted(ratings.ledger.n_cells, 'cell')} with something in them."

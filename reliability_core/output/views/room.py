@@ -3,6 +3,7 @@
 import pandas as pd
 
 from reliability_core.data.errors import InputError
+from reliability_core.data.labels import natural_key
 from reliability_core.data.wording import counted, listing, sentence_case
 from reliability_core.output.document import Table
 from reliability_core.output.views.common import pool_phrase, without_unnamed_item
@@ -61,7 +62,7 @@ def _left_out(record: RoomRecord) -> str:
 
 def answers_given(room: Room, ballot: int) -> dict[str, int]:
     """How many answers each person has given, by name. That tells nothing of what they answered."""
-    present = sorted(room.present.items(), key=lambda entry: entry[1].name.casefold())
+    present = sorted(room.present.items(), key=lambda entry: natural_key(entry[1].name))
     return {person.name: len(room.votes_of(number, ballot)) for number, person in present}
 
 
