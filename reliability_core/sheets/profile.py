@@ -42,6 +42,13 @@ def are_lists(texts: Collection[str], marks: str = LIST_MARKS) -> bool:
     return sum(n_lists_with[part] > 1 for part in listed) > len(listed) / 2
 
 
+def are_stretches(starts: Column, ends: Column) -> bool:
+    """Whether the first rows hold numbers that run from one to the other."""
+    first, past = (numbers(column.cells(slice(SAMPLED_TEXTS))) for column in (starts, ends))
+    is_given = np.isfinite(first + past)
+    return bool(is_given.any() and np.mean(first[is_given] <= past[is_given]) >= MOST)
+
+
 class Profile:
     def __init__(self, column: Column) -> None:
         self.column = column

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import reliability_core as rc
+from tests.sheets import exports
 from tests.spans.files import MARKED, TEXT, brat, qdpx, table, zipped
 
 CODERS = ("ana", "luis")
@@ -203,3 +204,88 @@ def test_sentences_end_after_contractions_and_share_no_id_with_paragraphs(write)
     path = write("study.zip", zipped(brat(text="I said I can't. It was John's. Dr. J. Smith came. That is all, then.")))
     sentences, paragraphs = (rc.read_ratings(path, cut=size).units for size in ("sentences", "paragraphs"))
     assert len(sentences) == 4 and not set(sentences) & set(paragraphs)
+
+
+def questioned(source, *captions):
+    """The study that the pages would have, which are not told that these are passages."""
+    study = rc.Study(source)
+    for caption in captions:
+        study = rc.Study(
+            source, next(each.options for each in study.refusal.choices if each.caption.startswith(caption))
+        )
+    return study
+
+
+@pytest.mark.parametrize(
+    ("headers", "answers"),
+    [
+        ({"code": "Codes"}, []),
+        ({"code": "Barrier"}, ["“Barrier”"]),
+        ({"start": "Beginning"}, []),
+        ({"start": "From", "end": "To"}, []),
+        ({"document": "Media Title", "coder": "Excerpt Creator", "code": "Codes Applied"}, ["“Excerpt Creator”"]),
+    ],
+)
+def test_a_quote_is_never_taken_for_the_id_of_a_unit(headers, answers):
+    sheet = table().assign(Excerpt=[TEXT[start:end] for _, start, end, _ in MARKED])
+    assert passages(questioned(sheet.rename(columns=headers), *answers).spans) == MARKED
+
+
+def test_segments_with_a_column_per_coder_are_ratings():
+    labels = ["low", "mid", "high"] * 5
+    sheet = pd.DataFrame({"start": range(0, 150, 10), "end": range(10, 160, 10), "type": "talk"})
+    assert not rc.Study(sheet.assign(coder_1=labels, coder_2=labels[::-1])).holds_passages
+
+
+def test_fixed_segments_that_coders_shared_out_are_asked_about():
+    team = ["ana", "luis", "bea", "ana"]
+    rows = [(team[n % 3 + turn], 10 * n, 10 * n + 10, "ab"[(n + turn) % 3 > 0]) for n in range(30) for turn in (0, 1)]
+    assert len(questioned(table(rows), "The units were fixed").ratings.units) == 30
+
+
+def test_times_of_rating_are_asked_about():
+    rows = [(n, coder, 100 * n + len(coder), 100 * n + 50, "ab"[n % 2]) for n in range(20) for coder in CODERS]
+    study = rc.Study(pd.DataFrame(rows, columns=["id", "coder", "start", "end", "label"]))
+    assert "one row for each “id”" in study.refusal.text
+
+
+def test_a_second_column_of_codes_can_count_too():
+    sheet = table().assign(**{"Second code": ["cost", "", "", "", ""]})
+    assert passages(answering(sheet, "All of these")) == sorted([*MARKED, ("ana", 0, 16, "cost")])
+
+
+def test_a_file_for_each_document_and_coder(write):
+    groups = TWO_DOCUMENTS.groupby(["document", "coder"])[["start", "end", "code"]]
+    files = [write(f"{document}_{coder}.csv", rows.to_csv(index=False)) for (document, coder), rows in groups]
+    spans = answering(files, "“ana”")
+    assert (spans.coders, list(spans.documents)) == (CODERS, ["d1", "d2"])
+
+
+def test_a_document_that_is_named_once_is_filled_down():
+    sheet = TWO_DOCUMENTS.assign(document=TWO_DOCUMENTS.document.mask(TWO_DOCUMENTS.document.duplicated(), ""))
+    assert answering(sheet, "Each repeats").to_frame().equals(rc.read_spans(TWO_DOCUMENTS).to_frame())
+
+
+def test_documents_match_whatever_their_case_and_ending_unless_a_coder_has_both():
+    assert list(rc.read_spans(pd.concat([table(of("ana"), "D1"), table(of("luis"), "d1.txt")])).documents) == ["D1"]
+    assert len(rc.read_spans(pd.concat([table(document="D1"), table(document="d1")])).documents) == 2
+
+
+def test_lines_are_not_taken_for_characters():
+    with pytest.raises(rc.InputError, match="does not count characters"):
+        rc.read_spans(table().rename(columns={"start": "Line start", "end": "Line end"}))
+
+
+@pytest.mark.parametrize("name", ["min.json", "export.csv"])
+@pytest.mark.parametrize("step", [0, 1], ids=["alike", "differing"])
+def test_choices_beside_the_passages_of_a_flat_export_are_not_lost(name, step):
+    answers = {
+        (task, coder): {"tone": {"choices": ["ab"[(task + step * coder * (task < 4)) % 2]]}}
+        | {"marks": {"start": 0, "end": 2 + coder, "labels": ["X"]}}
+        for task in range(1, 21)
+        for coder in (1, 2)
+    }
+    files = [rc.SourceFile(name, exports.label_studio(answers)[name])]
+    study = questioned(files) if step else questioned(files, "“tone”")
+    assert (len(study.ratings), len(study.ratings.coders)) == (40, 2)
+    assert len(rc.read_spans(files).rows) == 40

@@ -3,7 +3,7 @@
 from reliability_core.data.errors import Choice, InputError, Question
 from reliability_core.data.occasions import in_order_of_time
 from reliability_core.data.wording import quoted
-from reliability_core.sheets.profile import FEW_ROWS
+from reliability_core.sheets.profile import FEW_ROWS, are_stretches
 from reliability_core.sheets.propose import vocabulary
 from reliability_core.sheets.propose.keys import KeySearch
 from reliability_core.sheets.propose.occasions import ALL_OCCASIONS
@@ -138,12 +138,12 @@ def _refuse_passages(search: KeySearch, ids: list[str]) -> None:
     starts, ends = ([name for name in pool.headers if name in names] for names in (vocabulary.START, vocabulary.END))
     offsets = [name for name in starts[:1] + ends[:1] if pool.profile(name).is_numeric]
     n_coders = pool.n_distinct(*search.coders)
-    if len(offsets) < 2 or n_coders == 1:
+    if len(offsets) < 2 or n_coders == 1 or not are_stretches(*(pool.profile(name).column for name in offsets)):
         return
     passage = [*[name for name in ids if name not in offsets][:1], *offsets]
     are_fixed = search.coders_per_unit(passage) >= FIXED * n_coders
     have_own_id = len(ids) == 1 and ids[0] not in offsets and pool.n_distinct(*passage) == pool.n_distinct(*ids)
-    if not are_fixed and not have_own_id:
+    if not are_fixed and not (have_own_id and not pool.profile(ids[0]).is_prose):
         raise InputError(
             f"“{pool.table}” holds passages that each coder marked, from “{offsets[0]}” to “{offsets[1]}”. Choose "
             "the layout for passages. If the units were fixed beforehand, name the id columns instead.",

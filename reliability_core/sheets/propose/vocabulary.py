@@ -90,8 +90,9 @@ OCCASION = Names(rf"(?:(?:coding|rating) )?(?:{_OCCASION})(?: (?:no|number))?(?:
 _ONE_OCCASION = rf"(?:{_OCCASION}) \d+|(?:\d+ (?:st|nd|rd|th)|first|second|third) (?:{_OCCASION})|pre|post|test|retest"
 ONE_OCCASION = Names(_ONE_OCCASION)
 _WITH_AN_OCCASION = Names(_ONE_OCCASION, True)
-START = Names(r"(?:\w+ )?(?:start|begin|onset)(?: (?:offset|char|pos|position|index))?")
-END = Names(r"(?:\w+ )?(?:end|stop)(?: (?:offset|char|pos|position|index))?|offset")
+_PLACE = r"(?: (?:offset|char|character|pos|position|index))?"
+START = Names(rf"(?:\w+ )?(?:start|begin|beginning|onset){_PLACE}|from{_PLACE}|first char(?:acter)?|pos 0")
+END = Names(rf"(?:\w+ )?(?:end|stop){_PLACE}|to{_PLACE}|last char(?:acter)?|pos 1|offset")
 
 # Columns of ratings
 LABEL = Names(rf"(?:(?:human|model|llm|predicted) )?(?:{_LABEL}|prediction|pred)")

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from reliability_core.data.errors import Choice, InputError, Question
+from reliability_core.data.errors import InputError
 from reliability_core.data.ratings import LogEntry
 from reliability_core.data.reading import Rows
 from reliability_core.sheets.apply.codebook import Codebook
@@ -16,12 +16,14 @@ from reliability_core.sheets.formats.table import Table
 from reliability_core.sheets.options import PASSAGE_ROLES, ReadOptions
 from reliability_core.sheets.propose import own_formats, vocabulary
 from reliability_core.sheets.propose.header import find_rows
-from reliability_core.sheets.propose.units import FIXED
 from reliability_core.sheets.sheet import Sheet, cut
 from reliability_core.sheets.sources import Opened
 from reliability_core.spans.reading import columns, records, spreadsheet
 from reliability_core.spans.reading.brat import read_brat
+from reliability_core.spans.reading.fixed_units import are_fixed, has_a_column_per_coder
 from reliability_core.spans.reading.marks import Marks, rows_of, text_of
+from reliability_core.spans.reading.matching import with_spellings_matched
+from reliability_core.spans.reading.passage_sheet import PassageSheet, ask_about_titles, read_sheets
 from reliability_core.spans.reading.several_codes import with_codes_split
 
 JSON = (".json", ".jsonl", ".ndjson")
@@ -37,7 +39,7 @@ class Finder:
         self.files: dict[str, SourceFile] = {}
         self.owners: dict[str, str] = {}
         self.unopened: list[InputError] = []
-        self.sheets: list[tuple[Sheet, columns.Roles, ReadOptions]] = []
+        self.sheets: list[PassageSheet] = []
         self.frames = [part for part, _ in opened if isinstance(part, Table)]
         for part, coder in (each for each in opened if isinstance(each.part, SourceFile)):
             try:
@@ -53,10 +55,13 @@ class Finder:
         return not self.options.for_table(file.name.partition("/")[0], file.name).skip
 
     @cached_property
+    def _every_options(self) -> list[ReadOptions]:
+        return [self.options, *map(self.options.for_table, self.options.tables)]
+
+    @cached_property
     def is_stated(self) -> bool:
-        every = [self.options, *map(self.options.for_table, self.options.tables)]
-        has_roles = any(role in PASSAGE_ROLES for each in every for role in each.roles.values())
-        return has_roles or bool(self.options.cut) or any(each.layout == "passages" for each in every)
+        has_roles = any(role in PASSAGE_ROLES for each in self._every_options for role in each.roles.values())
+        return has_roles or bool(self.options.cut) or any(each.layout == "passages" for each in self._every_options)
 
     def _named(self, *suffixes: str) -> list[SourceFile]:
         return [file for name, file in self.files.items() if name.lower().endswith(suffixes)]
@@ -68,30 +73,35 @@ class Finder:
             return read_refi(self.files, self.owners)
         if self._named(".ann"):
             return read_brat(self.files, self.owners)
-        stated = self.options.id_col or self.options.columns or self.options.layout
-        if stated and not self.is_stated:
+        is_a_layout_stated = any(
+            each.id_col or each.columns or each.layout not in (None, "codebook") for each in self._every_options
+        )
+        if is_a_layout_stated and not self.is_stated:
             return []
         exports = [records.read_records(file, self.owners[file.name], self.is_stated) for file in self._named(*JSON)]
         found = [marks for marks in exports if marks]
-        sheets = list(self._of_sheets({marks.source for marks in found}))
-        if not found and not self.is_stated and self._are_fixed(sheets):
+        skipped = {marks.source for marks in found}
+        tables = [
+            table for table in self._tables(skipped) if len(table) and not self.options.for_table(*table.scopes).skip
+        ]
+        found += filter(None, (self._label_studio(table) for table in tables if table.tool == "Label Studio"))
+        self.sheets = self._with_offsets([table for table in tables if table.tool != "Label Studio"], bool(found))
+        if self.sheets and not found and not self.is_stated and self._are_ratings():
             return []
-        for sheet, roles, options in self.sheets:
-            columns.ask_about_doubts(sheet, roles, options, is_alone=len(found) + len(sheets) == 1)
-            self.log.append(LogEntry(sheet.name, f"Marked passages. {columns.roles_in_words(roles)}"))
-        return found + with_codes_split(sheets, self.options)
+        return found + self._of_sheets(is_alone=len(found) + len(self.sheets) == 1)
 
-    def _are_fixed(self, sheets: list[Marks]) -> bool:
-        """Passages that were cut beforehand are ordinary units, and all coders of a document have each of them."""
-        share = _share_given(sheets) if sheets else 1
-        if FIXED <= share < 1:
-            roles = self.sheets[0][1] if self.sheets else {}
-            ids = [roles[role] for role in ("document", "start", "end") if role in roles]
-            choices = [Choice("Each marked their own: a passage that one lacks is a miss", {"layout": "passages"})]
-            if ids:
-                choices.append(Choice("They were cut beforehand: one that a coder lacks is not coded", {"id_col": ids}))
-            raise Question("The coders have nearly the same passages. How did those come about?", choices)
-        return share >= 1
+    def _are_ratings(self) -> bool:
+        sources = {each.sheet.table.file for each in self.sheets}
+        texts = [file.name for file in self._named(".txt") if file.name not in sources]
+        return any(map(has_a_column_per_coder, self.sheets)) or are_fixed(self.sheets, texts)
+
+    def _of_sheets(self, is_alone: bool) -> list[Marks]:
+        for each in self.sheets:
+            columns.require_roles(each.sheet, each.roles)
+            columns.ask_about_doubts(each.sheet, each.roles, each.options, is_alone)
+            self.log.append(LogEntry(each.sheet.name, f"Marked passages. {columns.roles_in_words(each.roles)}"))
+        ask_about_titles(self.sheets)
+        return with_codes_split(with_spellings_matched(read_sheets(self.sheets), self.log), self.options)
 
     def _tables(self, skipped: set[str]) -> Iterator[Table]:
         """A file that is no table may be a document's text."""
@@ -104,35 +114,19 @@ class Finder:
         options = self.options.for_table(*table.scopes)
         return cut(table, find_rows(table, options, is_headed=True, may_ask=False)), options
 
-    def _of_sheets(self, skipped: set[str]) -> Iterator[Marks]:
-        tables = [
-            table for table in self._tables(skipped) if len(table) and not self.options.for_table(*table.scopes).skip
-        ]
+    def _with_offsets(self, tables: list[Table], has_exports: bool) -> list[PassageSheet]:
         likely = [table for table in tables if _has_offset_headers(table)]
-        if self.is_stated and not likely and not skipped:
+        if self.is_stated and not likely and not has_exports:
             likely = [table for table in tables if not table.file.lower().endswith(".txt")]
-        for table in tables:
-            if table.tool == "Label Studio" and (marks := self._label_studio(table)):
-                yield marks
-            elif table in likely:
-                sheet, options = self._sheet(table)
-                roles = columns.find_roles(sheet, options)
-                is_other = own_formats.is_codebook(sheet) or (len(tables) > 1 and len(sheet.columns) < 3)
-                if (self.is_stated and not is_other) or spreadsheet.has_offsets(sheet, roles):
-                    self.sheets.append((sheet, roles, options))
-                    owner = self._owner(table, options, likely)
-                    is_a_document = (
-                        len(likely) > 1 and "coder" in roles and sheet.profiles[roles["coder"]].n_distinct > 1
-                    )
-                    yield spreadsheet.read_sheet(
-                        sheet, roles, owner, table.title if is_a_document else spreadsheet.ONLY_DOCUMENT
-                    )
-
-    def _owner(self, table: Table, options: ReadOptions, tables: list[Table]) -> str:
-        is_one_file = len({each.file for each in tables}) == 1
-        return (
-            options.coder or table.coder or self.owners.get(table.file) or (table.title if is_one_file else table.stem)
-        )
+        is_one_file, sheets = len({table.file for table in likely}) == 1, []
+        for table in likely:
+            sheet, options = self._sheet(table)
+            roles = columns.find_roles(sheet, options)
+            is_other = own_formats.is_codebook(sheet) or (len(tables) > 1 and len(sheet.columns) < 3)
+            if (self.is_stated and not is_other) or spreadsheet.has_offsets(sheet, roles):
+                coder = options.coder or table.coder or self.owners.get(table.file, "")
+                sheets.append(PassageSheet(sheet, roles, options, table.title if is_one_file else table.stem, coder))
+        return sheets
 
     def _label_studio(self, table: Table) -> Marks | None:
         sheet = (
@@ -196,7 +190,7 @@ def _without_suffix(name: str) -> str:
 
 def _has_offset_headers(table: Table) -> bool:
     top = [table.header] if table.header is not None else table.rows(slice(ROWS_SEARCHED))
-    short = [[cell for cell in row if 2 < len(cell) < 30 and cell[0].isalpha()] for row in top]
+    short = [[cell for cell in row if 1 < len(cell) < 30 and cell[0].isalpha()] for row in top]
     return any(all(any(cell in names for cell in row) for names in (vocabulary.START, vocabulary.END)) for row in short)
 
 
@@ -204,12 +198,3 @@ def _codebook(sheet: Sheet) -> Marks:
     codebook = Codebook()
     codebook.add(sheet, own_formats.codebook_reading(sheet))
     return Marks(sheet.name, "", rows_of([]), parents=codebook.parents)
-
-
-def _share_given(sheets: list[Marks]) -> float:
-    """Of all passages, how many each coder of their document has too."""
-    rows = pd.concat(marks.rows.assign(file=number) for number, marks in enumerate(sheets))
-    given = rows.drop_duplicates(["document", "start", "end", "coder", "file"])
-    n_coders = given.drop_duplicates(["document", "coder", "file"]).groupby("document", observed=True).size()
-    passages = given.drop_duplicates(["document", "start", "end"])
-    return len(given) / n_coders[passages.document].sum() if n_coders.max() > 1 else 0

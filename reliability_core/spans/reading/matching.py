@@ -1,6 +1,7 @@
 """Who is who, and which document is which, across the files."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -12,6 +13,8 @@ from reliability_core.spans.reading.marks import Marks
 from reliability_core.spans.reading.offsets import Text
 from reliability_core.spans.reading.spreadsheet import ONLY_DOCUMENT
 
+ENDING = re.compile(r"\.(?:txt|docx?|rtf|pdf)$", re.IGNORECASE)
+
 
 def _renamed(marks: Marks, column: str, names: Mapping[str, str]) -> Marks:
     own = marks.rows[column].cat.remove_unused_categories()
@@ -20,7 +23,8 @@ def _renamed(marks: Marks, column: str, names: Mapping[str, str]) -> Marks:
         return replace(marks, rows=rows, also_read=[(name, names.get(coder, coder)) for name, coder in marks.also_read])
     also_read = [(names.get(name, name), coder) for name, coder in marks.also_read]
     texts = {names.get(name, name): text for name, text in marks.texts.items()}
-    return replace(marks, rows=rows, also_read=also_read, texts=texts)
+    lengths = {names.get(name, name): length for name, length in marks.lengths.items()}
+    return replace(marks, rows=rows, also_read=also_read, texts=texts, lengths=lengths)
 
 
 def _authors(marks: Marks) -> set[str]:
@@ -70,6 +74,26 @@ def with_coders_named(found: Sequence[Marks], log: list[LogEntry]) -> list[Marks
             marks = replace(marks, also_read=[each for each in marks.also_read if each[1]])
         named.append(marks)
     return named
+
+
+def with_spellings_matched(found: Sequence[Marks], log: list[LogEntry]) -> list[Marks]:
+    """“P1”, “p1” and “P1.txt” are one document, unless one coder has more than one of them."""
+    spellings = defaultdict(set)
+    for name in {name for marks in found for name in marks.rows.document.cat.categories}:
+        spellings[ENDING.sub("", name).casefold()].add(name)
+    names: dict[str, str] = {}
+    for own in (sorted(own) for own in spellings.values() if len(own) > 1):
+        holders = [holder for name in own for holder in _holders(found, name)]
+        if len(set(holders)) == len(holders):
+            names |= dict.fromkeys(own[1:], own[0])
+    log += [LogEntry("", f"Took the document “{name}” to be “{known}”.") for name, known in names.items()]
+    return [_renamed(marks, "document", names) if names else marks for marks in found]
+
+
+def _holders(found: Sequence[Marks], document: str) -> set[str]:
+    return {
+        coder or marks.owner for marks in found for coder in marks.rows.coder[marks.rows.document == document].unique()
+    }
 
 
 def with_documents_matched(found: Sequence[Marks]) -> list[Marks]:

@@ -18,8 +18,8 @@ def read_spans(opened: Sequence[Opened], options: ReadOptions) -> Spans | None:
         raise finder.unopened[0]
     if found:
         spans = assemble(found, finder.companions(found), options, finder.log)
-        for sheet, roles, _ in finder.sheets[:1]:
-            spans = replace(spans, headers=tuple(sheet.columns), roles=roles)
+        for first in finder.sheets[:1]:
+            spans = replace(spans, headers=tuple(first.sheet.columns), roles=first.roles)
         return spans
     if finder.is_stated:
         raise InputError("No marked passages were found. A sheet of them needs the columns start, end and code.")

@@ -1,19 +1,23 @@
 """The JSON of Label Studio, doccano and Prodigy, with a record for each text."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from reliability_core.data.errors import Choice, Question
 from reliability_core.data.ratings import LogEntry
-from reliability_core.data.wording import counted, shorten
+from reliability_core.data.wording import counted, quoted, shorten
 from reliability_core.sheets.files import SourceFile, refusing
 from reliability_core.sheets.formats.records import parse_json
-from reliability_core.sheets.tools.label_studio import label_in, who
+from reliability_core.sheets.tools.label_studio import BOOKKEEPING, label_in, who
 from reliability_core.sheets.tools.prodigy import UNNAMED_SESSION, is_marked_by_hand
 from reliability_core.spans.reading.marks import Mark, Marks, rows_of, text_of
 
 SIGNS = (b'"start', b'"label": [[', b'"labels": [[', b'"label":[[', b'"labels":[[')
+OF_THE_EXPORT = {"id", "annotator", *BOOKKEEPING}
 Record = dict[str, Any]
 
 
@@ -26,6 +30,7 @@ class Annotation(NamedTuple):
     passages: list[tuple[Any, ...]]
     left_out: list[str] = []
     has_choices: bool = False  # it also answers a question about the whole text
+    fields: Record = {}  # of a flat export, where an answer and the task's own data look alike
 
 
 def read_records(file: SourceFile, owner: str, is_stated: bool) -> Marks | None:
@@ -40,8 +45,7 @@ def read_records(file: SourceFile, owner: str, is_stated: bool) -> Marks | None:
 
 
 def marks_of(source: str, owner: str, annotations: list[Annotation], is_stated: bool) -> Marks | None:
-    has_choices = any(each.has_choices for each in annotations)
-    if not any(each.passages for each in annotations) or (has_choices and not is_stated):
+    if not any(each.passages for each in annotations) or (not is_stated and _has_choices(source, annotations)):
         return None
     marks, found = Marks(source, owner, rows_of([]), has_own_ids=True), list[Mark]()
     for each in annotations:
@@ -59,6 +63,27 @@ def marks_of(source: str, owner: str, annotations: list[Annotation], is_stated: 
         message = f"A coder came back to a text {counted(n_repeated, 'time')}. The passages of all those turns count."
         marks.notes.append(LogEntry(source, message, check=True))
     return marks
+
+
+def _has_choices(source: str, annotations: list[Annotation]) -> bool:
+    """A field is an answer if two coders differ on it. One that merely repeats its values may be either."""
+    if any(each.has_choices for each in annotations):
+        return True
+    given = defaultdict(set)
+    for each in annotations:
+        for name, value in each.fields.items():
+            given[name].add((each.id, value))
+    doubtful = []
+    for name, pairs in given.items():
+        n_tasks, n_values = (len(set(part)) for part in zip(*pairs, strict=True))
+        if len(pairs) > n_tasks:
+            return True
+        if 1 < n_values <= n_tasks / 2:
+            doubtful.append(name)
+    if doubtful:
+        choices = [Choice("The passages", {"layout": "passages"}), Choice(quoted(doubtful), {"columns": doubtful})]
+        raise Question(f"“{source}” has marked passages, and also {quoted(doubtful)}. Which are compared?", choices)
+    return False
 
 
 def _name(annotation: Annotation, texts: dict[str, str]) -> str:
@@ -100,7 +125,10 @@ def flat_label_studio(record: Record) -> Annotation:
     values = [each for own in lists if isinstance(own, list) for each in own if isinstance(each, dict)]
     if record["annotator"] in (None, ""):
         return Annotation(None, None, None, [])
-    return _of_values(record.get("id"), record, [], who({"completed_by": record["annotator"]}), values)
+    annotation = _of_values(record.get("id"), record, [], who({"completed_by": record["annotator"]}), values)
+    is_plain = (not isinstance(value, list) and value not in (None, "", annotation.text) for value in lists)
+    fields = {name: str(record[name]) for name in compress(record, is_plain) if name not in OF_THE_EXPORT}
+    return annotation._replace(fields=fields)
 
 
 def _of_values(id: object, data: Record, fields: list[Any], coder: object, values: list[Record]) -> Annotation:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from reliability_core.data.errors import Choice, Question
+from reliability_core.data.labels import label_key
 from reliability_core.data.wording import quoted
 from reliability_core.sheets.options import ReadOptions
 from reliability_core.sheets.profile import parts_of
@@ -22,7 +23,8 @@ def with_codes_split(sheets: list[Marks], options: ReadOptions) -> list[Marks]:
 def _ask(cells: set[str]) -> None:
     """A comma is often part of one name, so it takes a part that also stands alone."""
     found = [mark for mark in SURE_MARKS if any(mark in cell for cell in cells)]
-    if any(COMMA in cell and cells & set(parts_of(cell, (COMMA,))) for cell in cells):
+    keys = set(map(label_key, cells))
+    if any(label_key(part) in keys for cell in cells if COMMA in cell for part in parts_of(cell, COMMA)):
         found.append(COMMA)
     if found:
         example = min(cell for cell in cells if found[0] in cell)

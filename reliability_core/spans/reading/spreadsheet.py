@@ -1,5 +1,6 @@
 """A sheet with a row for each passage, and sheets that give the documents' texts or lengths."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,14 +8,15 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from reliability_core.data.arrays import Array
-from reliability_core.data.errors import InputError
+from reliability_core.data.errors import Choice, InputError, Question
 from reliability_core.data.labels import numbers, to_numpy
 from reliability_core.data.wording import rows_phrase
 from reliability_core.sheets.apply.ids import without_decimal_zeros
 from reliability_core.sheets.formats.table import ABSENT, Column
-from reliability_core.sheets.profile import MOST
+from reliability_core.sheets.options import for_tables
+from reliability_core.sheets.profile import MOST, are_stretches
 from reliability_core.sheets.sheet import Sheet
-from reliability_core.spans.reading.columns import LENGTH, NEEDED, TEXT, Roles, require_roles
+from reliability_core.spans.reading.columns import LENGTH, NEEDED, TEXT, Roles
 from reliability_core.spans.reading.marks import Marks, rows_of
 
 ONLY_DOCUMENT = "(document)"
@@ -27,7 +29,9 @@ def _offsets(column: Column) -> Array:
 
 def has_offsets(sheet: Sheet, roles: Roles) -> bool:
     """Times in a recording are no offsets."""
-    if not roles.keys() >= NEEDED.keys():
+    if not roles.keys() >= {"start", "end"} or not are_stretches(
+        *(sheet.columns[roles[role]] for role in ("start", "end"))
+    ):
         return False
     values = np.concatenate([_offsets(sheet.columns[roles[role]].take(slice(200))) for role in ("start", "end")])
     values = values[np.isfinite(values)]
@@ -42,9 +46,8 @@ def _as_categories(column: Column) -> pd.Categorical:
     return pd.Categorical.from_codes(column.codes, pd.Index(pd.array(column.texts, dtype="str")), validate=False)
 
 
-def read_sheet(sheet: Sheet, roles: Roles, owner: str, document: str = ONLY_DOCUMENT) -> Marks:
+def read_sheet(sheet: Sheet, roles: Roles, owner: str, document: str, further_codes: Sequence[str] = ()) -> Marks:
     """``document`` is for a sheet that names none. A row with no offsets says that the coder read the document."""
-    require_roles(sheet, roles)
     starts, ends = (_offsets(sheet.columns[roles[role]]) for role in ("start", "end"))
     is_blank = np.all(
         [sheet.columns[roles[role]].missing_texts[sheet.columns[roles[role]].codes] for role in NEEDED], 0
@@ -65,6 +68,10 @@ def read_sheet(sheet: Sheet, roles: Roles, owner: str, document: str = ONLY_DOCU
     )
     rows = pd.DataFrame(columns)
     marks = Marks(sheet.name, owner, rows[~is_blank].reset_index(drop=True), has_logins=False)
+    for name in further_codes:
+        codes = without_decimal_zeros(sheet.columns[name].worded())
+        more = rows.assign(code=_as_categories(codes))[~is_blank & ~codes.missing_texts[codes.codes]]
+        marks.rows = pd.concat([marks.rows, more], ignore_index=True).astype({"code": "category"})
     marks.also_read = list(rows.loc[is_blank, ["document", "coder"]].itertuples(index=False, name=None))
     _add_texts_and_lengths(marks, sheet, names["document"], text, ends - starts)
     return marks
@@ -79,7 +86,14 @@ def _names(sheet: Sheet, name: str | None, otherwise: str) -> Column:
     if name is None:
         return Column.constant(otherwise, len(sheet.rows))
     column = without_decimal_zeros(sheet.columns[name].worded())
-    _refuse(sheet, _is_empty(column), f"“{name}” is empty")
+    is_empty = _is_empty(column)
+    if is_empty.any() and not is_empty[0]:
+        choice = Choice(
+            "Each repeats the cell above it", for_tables([sheet.name], {"fill_down": [*sheet.layout.fill_down, name]})
+        )
+        where = f"“{sheet.name}”, {rows_phrase(sheet.rows[is_empty])}"
+        raise Question(f"{where}: “{name}” is empty. Fill those cells in, unless this holds:", [choice], sheet.name)
+    _refuse(sheet, is_empty, f"“{name}” is empty")
     return column
 
 
