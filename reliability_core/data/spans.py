@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from reliability_core.data.arrays import Array
+from reliability_core.data.labels import near_misses
 from reliability_core.data.ratings import LogEntry, positions
 from reliability_core.data.trees import CodeTree
 from reliability_core.data.wording import counted
@@ -55,6 +56,11 @@ class Spans:
     def is_shared(self) -> Array:
         """For each document, whether two coders worked on it."""
         return self.worked.sum(1) > 1
+
+    @cached_property
+    def likely_slips(self) -> list[tuple[str, str]]:
+        """Rare codes, each with the common one that it resembles."""
+        return near_misses(self.codes, np.bincount(self.rows.code, minlength=len(self.codes)).tolist())
 
     def select(self, coders: Iterable[object] | None = None, codes: Iterable[object] | None = None) -> Spans:
         """A parent stands for all the codes below it."""

@@ -76,9 +76,10 @@ class Plan:
         label, share = min(self.shares.items(), key=lambda entry: entry[1])
         if n_units * share >= FEWEST_POSITIVES:
             return ""
+        expected = f"only about {n_units * share:.0f}" if n_units * share >= 1 else "hardly any"
         n_needed = int(np.ceil(FEWEST_POSITIVES / share))
         return (
-            f"At {percent(share)}, “{label}” will turn up in only about {n_units * share:.0f} of {n_units:,} units, "
+            f"At {percent(share)}, “{label}” will turn up in {expected} of {n_units:,} units, "
             f"too few to judge it. It takes about {n_needed:,} units to expect {FEWEST_POSITIVES}."
         )
 

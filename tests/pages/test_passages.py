@@ -46,8 +46,15 @@ def test_another_column_can_be_taken_for_the_code(dashboard):
     dashboard.upload(all=table().assign(mood=["calm", "cross", "calm", "cross", "cross"]))
     assert "Codes: comfort, cost and time" in dashboard.text
     for column, codes in (("mood", "calm and cross"), ("code", "comfort, cost and time")):
-        dashboard.go("data", "Columns").app.selectbox("passage rating").set_value(column)
-        assert f"Codes: {codes}" in dashboard.run().text
+        dashboard.go("data", "Columns").app.selectbox[2].set_value(column)
+        assert f"Codes: {codes}" in dashboard.click("Read with these columns").text
+        assert f"Codes: {codes}" in dashboard.add(**{f"{column}.txt": b"A note."}).text
+
+
+def test_a_slip_among_the_codes_is_merged(dashboard):
+    rows = [(coder, 20 * n, 20 * n + len(coder), "safety") for coder in ("ana", "luis") for n in range(5)]
+    dashboard.upload(all=table([*rows, ("ana", 200, 210, "saftey")]))
+    assert "1 code" in dashboard.click("Merge “saftey”").text
 
 
 def test_the_choice_of_codes_outlasts_a_cut(dashboard):

@@ -70,10 +70,10 @@ def _rename() -> None:
 def offer_to_merge_slips() -> None:
     analysis = workspace().analysis
     ratings = analysis.study.ratings
-    for number, (item, slip, label) in enumerate(analysis.cached(likely_slips, ratings)[:MOST_SLIPS]):
+    for item, slip, label in analysis.cached(likely_slips, ratings)[:MOST_SLIPS]:
         where = f" on “{item}”" if len(ratings.items) > 1 else ""
         caption = literal(f"Is “{slip}”{where} a slip for “{label}”? Merge them")
-        button(caption, _change, with_label_merged, item, slip, label, key=f"slip {number}", wrap=True)
+        button(caption, _change, with_label_merged, item, slip, label, key=f"slip {item} {slip}", wrap=True)
 
 
 def labels_section() -> None:
@@ -84,9 +84,9 @@ def labels_section() -> None:
         show.table(scale_table(item))
     labels = list(item.scale.labels[:MAX_LABELS])
     with right:
-        for number, (slip, label) in enumerate(suggested_merges(item)):
+        for slip, label in suggested_merges(item):
             caption = literal(f"Merge “{slip}” into “{label}”")
-            button(caption, _change, with_label_merged, item.name, slip, label, key=f"merge {number}", type="primary")
+            button(caption, _change, with_label_merged, item.name, slip, label, key=f"merge {slip}", type="primary")
         _scale_controls(item, labels)
         with (
             st.form(f"merge {item.name}", clear_on_submit=True),

@@ -9,17 +9,18 @@ from pages.ui import show
 from pages.ui.controls import button, control, go_to, pick
 from pages.ui.cutting import cut_buttons
 from pages.ui.server import workspace
+from pages.ui.text import literal
 from pages.ui.undoing import undo_buttons
-from reliability_core.data.errors import InputError
+from reliability_core.data.errors import InputError, Question
 from reliability_core.data.spans import Spans
 from reliability_core.output.views import passages as views
 from reliability_core.output.views.reading import log_table
-from reliability_core.project.corrections.columns import with_passage_column
+from reliability_core.project.corrections.columns import with_passage_columns
 from reliability_core.project.corrections.files import without_file
 from reliability_core.project.corrections.options import corrected
 from reliability_core.project.passages import passage_agreement
 from reliability_core.project.study import Study
-from reliability_core.spans.reading.columns import TITLES
+from reliability_core.spans.reading.columns import NEEDED, TITLES
 
 MOST_CHECKS = 5
 
@@ -42,6 +43,7 @@ def what_is_read(spans: Spans) -> dict[str, Callable[[], None]]:
         undo_buttons()
     cut_buttons()
     show.warning(*views.points_to_check(shown)[-MOST_CHECKS:])
+    _offer_to_merge_slips(spans)
     tabs: dict[str, Callable[[], None]] = {
         "Coders": partial(_coders, shown),
         "Codes": lambda: show.table(views.codes_table(shown)),
@@ -70,15 +72,35 @@ def _coders(spans: Spans) -> None:
 
 def _columns(spans: Spans) -> None:
     work = workspace()
+    keys = {role: f"passage {role} {spans.roles.get(role)}" for role in TITLES}
 
-    def change(role: str, column: str | None) -> None:
-        work.read(with_passage_column(work.project.study, role, column))
+    def read() -> None:
+        study = with_passage_columns(
+            work.project.study, {role: st.session_state[key] or None for role, key in keys.items()}
+        )
+        if study.spans is None and study.refusal and not isinstance(study.refusal, Question):
+            raise study.refusal
+        work.read(study)
 
-    with st.container(horizontal=True):
-        for role, title in TITLES.items():
-            looks = {"options": spans.headers, "index": None, "placeholder": "None"}
-            control(st.selectbox, title, spans.roles.get(role), partial(change, role), f"passage {role}", **looks)
+    with st.form("passage columns", border=False):
+        with st.container(horizontal=True):
+            for role, title in TITLES.items():
+                options = [*spans.headers] if role in NEEDED else [*spans.headers, ""]
+                at = options.index(spans.roles.get(role, ""))
+                st.selectbox(title, options, at, lambda name: name or "None", keys[role])
+        button("Read with these columns", read, widget=st.form_submit_button)
     show.note("A choice holds for every sheet that has the column.")
+
+
+def _offer_to_merge_slips(spans: Spans) -> None:
+    work = workspace()
+
+    def merge(slip: str, code: str) -> None:
+        study = work.project.study
+        work.read(corrected(study, {"merge": study.options.get("merge", {}) | {slip: code}}))
+
+    for slip, code in spans.likely_slips[:MOST_CHECKS]:
+        button(literal(f"Merge “{slip}” into “{code}”"), merge, slip, code, key=f"slip {slip} {code}")
 
 
 def _files() -> None:

@@ -37,7 +37,8 @@ def not_counted(spans: Spans) -> list[str]:
 
 
 def points_to_check(spans: Spans) -> list[str]:
-    return [*(str(entry) for entry in spans.log if entry.check), *not_counted(spans)]
+    slips = [f"The code “{slip}” may be a slip for “{code}”. If so, merge them." for slip, code in spans.likely_slips]
+    return [*slips, *(str(entry) for entry in spans.log if entry.check), *not_counted(spans)]
 
 
 def coverage_table(spans: Spans) -> Table:

@@ -77,7 +77,9 @@ def scale_table(item: Item) -> Table:
 
 
 def suggested_merges(item: Item) -> list[tuple[str, str]]:
-    return [] if item.scale.is_continuous else near_misses(item.scale.labels, item.label_counts.tolist())[:10]
+    """A label that the codebook lists is no slip."""
+    found = [] if item.scale.is_continuous else near_misses(item.scale.labels, item.label_counts.tolist())
+    return [(slip, label) for slip, label in found if slip not in item.scale.declared][:10]
 
 
 def likely_slips(ratings: Ratings) -> list[tuple[str, str, str]]:

@@ -1,6 +1,6 @@
 """A sheet's layout, and the roles of its columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -134,8 +134,17 @@ def with_occasion_column(study: Study, name: str) -> Study:
     return with_role(study, tables, name, "occasion")
 
 
-def with_passage_column(study: Study, role: str, column: str | None) -> Study:
-    """The column that had the role becomes context. The other roles stay as they were read."""
-    roles = study.spans.roles if study.spans else {}
-    stated = {name: "context" if own == role else own for own, name in roles.items()}
-    return corrected(study, {"roles": study.options.get("roles", {}) | stated | ({column: role} if column else {})})
+def with_passage_columns(study: Study, chosen: Mapping[str, str | None]) -> Study:
+    """From each role to its column. A column that loses its role becomes context."""
+    columns = list(filter(None, chosen.values()))
+    if len(set(columns)) < len(columns):
+        raise InputError("One column is chosen twice. Give each its own.")
+    before = study.spans.roles if study.spans else {}
+    stated = study.options.get("roles", {})
+    changed = {role for role, column in chosen.items() if column != before.get(role)}
+    freed = [name for name, role in stated.items() if role in changed] + [
+        before[role] for role in changed & before.keys()
+    ]
+    roles = {column: role for role, column in chosen.items() if column}
+    others = {name: role for name, role in (stated | dict.fromkeys(freed, "context")).items() if name not in roles}
+    return corrected(study, {"roles": roles | others})

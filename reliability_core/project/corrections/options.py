@@ -44,7 +44,9 @@ def corrected(study: Study, changes: Mapping[str, Any], *tables: str) -> Study:
 
 
 def stated_per_table(options: Mapping[str, Any], study: Study) -> dict[str, Any]:
-    """With what was said of all sheets' columns as said of each."""
+    """With what was said of all sheets' columns as said of each. Passages have no tables of ratings."""
+    if study.holds_passages:
+        return dict(options)
     shared = {name: options[name] for name in ABOUT_COLUMNS if name in options}
     tables = dict(options.get("tables", {}))
     for name, table in study.reader.tables.items() if shared else ():
