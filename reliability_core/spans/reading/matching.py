@@ -81,19 +81,25 @@ def with_spellings_matched(found: Sequence[Marks], log: list[LogEntry]) -> list[
     spellings = defaultdict(set)
     for name in {name for marks in found for name in marks.rows.document.cat.categories}:
         spellings[ENDING.sub("", name).casefold()].add(name)
+    alike = [sorted(own) for own in spellings.values() if len(own) > 1]
+    if not alike:
+        return list(found)
+    coders_of = _coders_by_document(found)
     names: dict[str, str] = {}
-    for own in (sorted(own) for own in spellings.values() if len(own) > 1):
-        holders = [holder for name in own for holder in _holders(found, name)]
+    for own in alike:
+        holders = [coder for name in own for coder in coders_of[name]]
         if len(set(holders)) == len(holders):
             names |= dict.fromkeys(own[1:], own[0])
     log += [LogEntry("", f"Took the document “{name}” to be “{known}”.") for name, known in names.items()]
     return [_renamed(marks, "document", names) if names else marks for marks in found]
 
 
-def _holders(found: Sequence[Marks], document: str) -> set[str]:
-    return {
-        coder or marks.owner for marks in found for coder in marks.rows.coder[marks.rows.document == document].unique()
-    }
+def _coders_by_document(found: Sequence[Marks]) -> defaultdict[str, set[str]]:
+    coders = defaultdict(set)
+    for marks in found:
+        for document, coder in marks.rows[["document", "coder"]].drop_duplicates().itertuples(index=False):
+            coders[document].add(coder or marks.owner)
+    return coders
 
 
 def with_documents_matched(found: Sequence[Marks]) -> list[Marks]:
