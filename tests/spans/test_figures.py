@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 import reliability_core as rc
+from reliability_core.output.views.passages import verdict
 from reliability_core.output.views.side_by_side import places_in, side_by_side
 from tests.spans.files import MARKED, TEXT, brat, qdpx, table, zipped
 
@@ -97,3 +98,10 @@ def test_the_command_and_the_report_give_pythons_figure(write, command):
     assert figure in command("spans", path).out
     assert figure in rc.report(path).paragraph
     assert "cut into sentences" in rc.report(path, cut="sentences").paragraph
+
+
+def test_only_codes_below_the_overall_figure_are_called_weakest():
+    lead, detail = verdict(rc.span_agreement(table()), "overlap_f1")
+    assert "0.400" in lead and "Weakest: comfort (0.000) and cost (0.000)." in detail
+    rows = [(coder, 20 * n, 20 * n + 9, code) for coder in ("ana", "luis") for n, code in enumerate("abc")]
+    assert "Weakest: a (0.000)." in verdict(rc.span_agreement(table(rows[1:])), "span_f1")[1]

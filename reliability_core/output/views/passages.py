@@ -80,11 +80,10 @@ def verdict(result: SpanAgreement, metric: str) -> tuple[str, str]:
     band = f": {bands.name_of(estimate)}" if bands and not np.isnan(estimate) else ""
     scope = " over all codes" if len(result.spans.codes) > 1 else ""
     details = [f"{counted(result.n_coders, 'coder')} {size_in_words(result)}.", result.interval_caution]
-    if len(weakest := weakest_codes(result, metric)) > 1:
-        names = [
-            f"{row.item} ({decimal(row.estimate)})"
-            for row in weakest[: min(MOST_WEAK_NAMED, len(weakest) - 1)].itertuples()
-        ]
+    codes = weakest_codes(result, metric)
+    weakest = codes[codes.estimate < estimate - 1e-9][:MOST_WEAK_NAMED]
+    if len(codes) > 1 and len(weakest):
+        names = [f"{row.item} ({decimal(row.estimate)})" for row in weakest.itertuples()]
         details.append(f"Weakest: {listing(names)}.")
     details += [*tree_sentences(result, metric), result.rows(metric).note.iloc[-1] if np.isnan(estimate) else ""]
     lead = f"{sentence_case(title(result, metric))}{scope} is {overall(result, metric)}{band}."
