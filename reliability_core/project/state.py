@@ -89,10 +89,8 @@ def _if_all_among(chosen: tuple[str, ...] | None, known: Any) -> tuple[str, ...]
 
 
 def _fitted_to_passages(settings: Settings, spans: Spans) -> Settings:
-    coders, codes = (
-        _if_all_among(settings.coders, spans.coders),
-        _if_all_among(settings.items, tuple(spans.tree.in_order(spans.codes))),
-    )
+    coders = _if_all_among(settings.coders, spans.coders)
+    codes = _if_all_among(settings.items, spans.tree.in_order(spans.codes))
     return settings.changed(coders=coders, items=codes)
 
 

@@ -142,9 +142,8 @@ def with_passage_columns(study: Study, chosen: Mapping[str, str | None]) -> Stud
     before = study.spans.roles if study.spans else {}
     stated = study.options.get("roles", {})
     changed = {role for role, column in chosen.items() if column != before.get(role)}
-    freed = [name for name, role in stated.items() if role in changed] + [
-        before[role] for role in changed & before.keys()
-    ]
+    freed = [name for name, role in stated.items() if role in changed]
+    freed += [before[role] for role in changed & before.keys()]
     roles = {column: role for role, column in chosen.items() if column}
     others = {name: role for name, role in (stated | dict.fromkeys(freed, "context")).items() if name not in roles}
     return corrected(study, {"roles": roles | others})

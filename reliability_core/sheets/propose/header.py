@@ -60,10 +60,14 @@ def _first_and_last(
     first = options.first_row or _below_titles_and_header(table, header, filled)
     if header and not options.last_row and _heads_cross_table(table, header[-1], _row(table, header[-1]), filled):
         last = int(filled[-1])
-        return first, last - 1 if _ends_in_totals(table, filled[np.searchsorted(filled, first) :]) else last
+        return first, last - 1 if _ends_in_totals(table, _from_row(first, filled)) else last
     if header and not options.first_row:
-        first = first_data_row(table, filled[np.searchsorted(filled, first) :], may_ask) or first
-    return first, options.last_row or last_data_row(table, filled[np.searchsorted(filled, first) :], may_ask)
+        first = first_data_row(table, _from_row(first, filled), may_ask) or first
+    return first, options.last_row or last_data_row(table, _from_row(first, filled), may_ask)
+
+
+def _from_row(first: int, filled: Array) -> Array:
+    return filled[np.searchsorted(filled, first) :]
 
 
 def _below_titles_and_header(table: Table, header: tuple[int, ...], filled: Array) -> int:

@@ -143,7 +143,8 @@ def _refuse_passages(search: KeySearch, ids: list[str]) -> None:
     passage = [*[name for name in ids if name not in offsets][:1], *offsets]
     are_fixed = search.coders_per_unit(passage) >= FIXED * n_coders
     have_own_id = len(ids) == 1 and ids[0] not in offsets and pool.n_distinct(*passage) == pool.n_distinct(*ids)
-    if not are_fixed and not (have_own_id and not pool.profile(ids[0]).is_prose):
+    is_a_quote = have_own_id and pool.profile(ids[0]).is_prose
+    if not are_fixed and (is_a_quote or not have_own_id):
         raise InputError(
             f"“{pool.table}” holds passages that each coder marked, from “{offsets[0]}” to “{offsets[1]}”. Choose "
             "the layout for passages. If the units were fixed beforehand, name the id columns instead.",

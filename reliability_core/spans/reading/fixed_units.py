@@ -6,11 +6,12 @@ from itertools import combinations
 import pandas as pd
 
 from reliability_core.data.errors import Choice, Question
-from reliability_core.data.labels import for_pandas, numbers
+from reliability_core.data.labels import for_pandas
 from reliability_core.sheets.options import for_tables
 from reliability_core.sheets.propose.units import FIXED
 from reliability_core.spans.reading.columns import CODE, DOCUMENT, LIKE_A_CODE, SOURCE
 from reliability_core.spans.reading.passage_sheet import PassageSheet
+from reliability_core.spans.reading.spreadsheet import offsets_in
 
 PLACE = ["document", "start", "end"]
 MOST_COMPARED = 40  # columns
@@ -32,11 +33,12 @@ def has_a_column_per_coder(each: PassageSheet) -> bool:
 
 def are_fixed(sheets: Sequence[PassageSheet], texts: Sequence[str]) -> bool:
     """They are if all coders of a document have each one. ``texts`` are the files that may be documents."""
-    rows = pd.concat(map(_places, sheets)).drop_duplicates()
+    as_written = pd.concat(map(_places, sheets))
+    rows = as_written.drop_duplicates()
     n_coders = rows.groupby("document").coder.nunique()
     places = rows.drop_duplicates(PLACE)
     if n_coders.max() < 2:
-        return _each_comes_as_often(sheets)
+        return _each_comes_as_often(sheets, as_written)
     share = len(rows) / n_coders[places.document].sum()
     if share == 1 and not texts:
         return True
@@ -54,16 +56,16 @@ def _places(each: PassageSheet) -> pd.DataFrame:
     names = {
         role: for_pandas(own.texts.take(own.codes)) for role, own in columns.items() if role in ("document", "coder")
     }
-    offsets = {role: numbers(columns[role].texts)[columns[role].codes] for role in ("start", "end")}
+    offsets = {role: offsets_in(columns[role]) for role in ("start", "end")}
     unnamed = {"document": each.title if each.has_several_coders else "", "coder": each.coder}
     return pd.DataFrame(unnamed | names | offsets).dropna()
 
 
-def _each_comes_as_often(sheets: Sequence[PassageSheet]) -> bool:
+def _each_comes_as_often(sheets: Sequence[PassageSheet], rows: pd.DataFrame) -> bool:
     """As where the column of coders has a name that is not known. Without a code, nothing speaks for passages."""
     if any("rating" not in each.roles for each in sheets):
         return True
-    counts = pd.concat(map(_places, sheets)).groupby(PLACE).size()
+    counts = rows.groupby(PLACE).size()
     return "coder" not in sheets[0].roles and bool(counts.min() == counts.max() > 1)
 
 

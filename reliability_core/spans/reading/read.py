@@ -18,7 +18,8 @@ def read_spans(opened: Sequence[Opened], options: ReadOptions) -> Spans | None:
         raise finder.unopened[0]
     if found:
         spans = assemble(found, finder.companions(found), options, finder.log)
-        for first in finder.sheets[:1]:
+        if finder.sheets:
+            first = finder.sheets[0]
             spans = replace(spans, headers=tuple(first.sheet.columns), roles=first.roles)
         return spans
     if finder.is_stated:

@@ -23,17 +23,18 @@ ONLY_DOCUMENT = "(document)"
 LONGEST_DOCUMENT = 10**10
 
 
-def _offsets(column: Column) -> Array:
+def offsets_in(column: Column) -> Array:
     return numbers(column.texts)[column.codes]
 
 
 def has_offsets(sheet: Sheet, roles: Roles) -> bool:
     """Times in a recording are no offsets."""
-    if not roles.keys() >= {"start", "end"} or not are_stretches(
-        *(sheet.columns[roles[role]] for role in ("start", "end"))
-    ):
+    if "start" not in roles or "end" not in roles:
         return False
-    values = np.concatenate([_offsets(sheet.columns[roles[role]].take(slice(200))) for role in ("start", "end")])
+    starts, ends = sheet.columns[roles["start"]], sheet.columns[roles["end"]]
+    if not are_stretches(starts, ends):
+        return False
+    values = np.concatenate([offsets_in(column.take(slice(200))) for column in (starts, ends)])
     values = values[np.isfinite(values)]
     return len(values) > 0 and not (values % 1).any()
 
@@ -48,7 +49,7 @@ def _as_categories(column: Column) -> pd.Categorical:
 
 def read_sheet(sheet: Sheet, roles: Roles, owner: str, document: str, further_codes: Sequence[str] = ()) -> Marks:
     """``document`` is for a sheet that names none. A row with no offsets says that the coder read the document."""
-    starts, ends = (_offsets(sheet.columns[roles[role]]) for role in ("start", "end"))
+    starts, ends = (offsets_in(sheet.columns[roles[role]]) for role in ("start", "end"))
     is_blank = np.all(
         [sheet.columns[roles[role]].missing_texts[sheet.columns[roles[role]].codes] for role in NEEDED], 0
     )
@@ -138,7 +139,7 @@ def _add_texts_and_lengths(marks: Marks, sheet: Sheet, documents: Column, text: 
     if text:
         marks.texts = _by_document(sheet, documents, text)
     for name in (name for name in sheet.columns if name in LENGTH):
-        if np.mean(np.abs(_offsets(sheet.columns[name]) - widths) <= 1) < MOST:  # or it is each passage's own
+        if np.mean(np.abs(offsets_in(sheet.columns[name]) - widths) <= 1) < MOST:  # or it is each passage's own
             found = _by_document(sheet, documents, name)
             lengths = zip(found, numbers(list(found.values())), strict=True)
             marks.lengths = {document: int(length) for document, length in lengths if 0 <= length < LONGEST_DOCUMENT}
